@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/devicecfg/internal/cli"
 	"github.com/gns3kit/gns3kit/devicecfg/internal/configtext"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 	"github.com/gns3kit/gns3kit/templates/textfile"
 	"github.com/gns3kit/gns3kit/terminal/stream"
 )
@@ -38,7 +38,7 @@ func (p *Pool) Backup(ctx context.Context, targets []Target, options BackupOptio
 	}
 	return options.run(ctx, targets, func(ctx context.Context, device int, result *Result) error {
 		target := targets[device]
-		return p.withRunning(ctx, target, options.options(), result, func(_ *cli.Conn, running string) error {
+		return p.withRunning(ctx, target, options.options(), result, func(_ *console.Conn, running string) error {
 			if options.Dir == "" {
 				result.Output = running
 				return nil
@@ -83,8 +83,8 @@ func writeAtomically(path, text string) error {
 	return os.Rename(file.Name(), path)
 }
 
-func (p *Pool) withRunning(ctx context.Context, target Target, options cli.Options, result *Result, work func(conn *cli.Conn, running string) error) error {
-	return p.atPrompt(ctx, target, options, result, func(conn *cli.Conn) error {
+func (p *Pool) withRunning(ctx context.Context, target Target, options console.Options, result *Result, work func(conn *console.Conn, running string) error) error {
+	return p.atPrompt(ctx, target, options, result, func(conn *console.Conn) error {
 		if err := prepare(ctx, conn, true); err != nil {
 			return err
 		}
@@ -96,7 +96,7 @@ func (p *Pool) withRunning(ctx context.Context, target Target, options cli.Optio
 	})
 }
 
-func readRunning(ctx context.Context, conn *cli.Conn) (string, error) {
+func readRunning(ctx context.Context, conn *console.Conn) (string, error) {
 	command := conn.Platform.Running.Command
 	if command == "" {
 		return "", fmt.Errorf("the platform %s defines no running configuration", conn.Platform.Name)
@@ -179,7 +179,7 @@ func (p *Pool) Diff(ctx context.Context, targets []Target, options DiffOptions) 
 	return options.run(ctx, targets, func(ctx context.Context, device int, result *Result) error {
 		target := targets[device]
 		result.File = options.fileOf(target)
-		return p.withRunning(ctx, target, options.options(), result, func(conn *cli.Conn, running string) error {
+		return p.withRunning(ctx, target, options.options(), result, func(conn *console.Conn, running string) error {
 			result.Output = configtext.Diff(conn.Platform, saved[device], asSaved(target, saved[device], running))
 			result.Differs = new(result.Output != "")
 			return nil

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gns3kit/gns3kit/devicecfg/internal/cli"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 )
 
 // Limits and defaults of one call.
@@ -22,8 +22,8 @@ const (
 	// MaxLines is the most commands for one device, and MaxTotalLines for all together.
 	MaxTotalLines  = 5_000_000
 	MaxLines       = 200_000
-	MaxLineBytes   = cli.MaxLineBytes
-	MaxOutputBytes = cli.MaxOutputBytes
+	MaxLineBytes   = console.MaxLineBytes
+	MaxOutputBytes = console.MaxOutputBytes
 	// MaxPatternBytes limits a filter, a question or an accepted message.
 	MaxPatternBytes = 1000
 	DefaultTimeout  = time.Minute
@@ -58,7 +58,7 @@ func (b Batch) check(targets []Target) error {
 		if target.Dial == nil || target.Key == "" {
 			return fmt.Errorf("device %q needs a Dial and a Key", target.Name)
 		}
-		if err := cli.CheckLine(target.Login.Username); err != nil {
+		if err := console.CheckLine(target.Login.Username); err != nil {
 			return fmt.Errorf("the user name for %q: %w", target.Name, err)
 		}
 		if _, err := platformOf(target); err != nil {
@@ -68,7 +68,9 @@ func (b Batch) check(targets []Target) error {
 	return nil
 }
 
-func (b Batch) options() cli.Options { return cli.Options{Timeout: cmp.Or(b.Timeout, DefaultTimeout)} }
+func (b Batch) options() console.Options {
+	return console.Options{Timeout: cmp.Or(b.Timeout, DefaultTimeout)}
+}
 
 // meter adds up the progress of all devices.
 type meter struct {

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/devicecfg/internal/cli"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 	"github.com/gns3kit/gns3kit/templates"
 )
 
@@ -169,7 +169,7 @@ func withoutBlankLines(target Target, text string) ([]string, error) {
 	}
 	var kept []string
 	for lines := splitLines(text); len(lines) > 0; {
-		length, _, _ := cli.BlockLength(kind, lines)
+		length, _, _ := console.BlockLength(kind, lines)
 		if strings.TrimSpace(lines[0]) != "" {
 			kept = append(kept, lines[:length]...)
 		}
@@ -184,7 +184,7 @@ func (p *Pool) detectAll(ctx context.Context, targets []Target, batch Batch) {
 	batch.run(ctx, targets, func(ctx context.Context, device int, result *Result) error {
 		target := &targets[device]
 		if target.Platform == "" {
-			target.Err = p.atPrompt(ctx, *target, batch.options(), result, func(conn *cli.Conn) error {
+			target.Err = p.atPrompt(ctx, *target, batch.options(), result, func(conn *console.Conn) error {
 				err := identify(ctx, conn)
 				target.Platform = conn.Platform.Name
 				return err

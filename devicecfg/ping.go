@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/devicecfg/internal/cli"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 )
 
 // PingResult is the outcome of a ping that ran.
@@ -32,7 +32,7 @@ func (p *Pool) Ping(ctx context.Context, target Target, address string) (PingRes
 	}
 	var received int
 	result := batch.run(ctx, targets, func(ctx context.Context, _ int, result *Result) error {
-		return p.atPrompt(ctx, target, batch.options(), result, func(conn *cli.Conn) (err error) {
+		return p.atPrompt(ctx, target, batch.options(), result, func(conn *console.Conn) (err error) {
 			if err := prepare(ctx, conn, false); err != nil {
 				return err
 			}
@@ -46,7 +46,7 @@ func (p *Pool) Ping(ctx context.Context, target Target, address string) (PingRes
 	return PingResult{Received: received, Output: result.Output}, nil
 }
 
-func (p *Pool) ping(ctx context.Context, conn *cli.Conn, target Target, address string) (output string, received int, err error) {
+func (p *Pool) ping(ctx context.Context, conn *console.Conn, target Target, address string) (output string, received int, err error) {
 	command := conn.Platform.Ping.Command
 	if strings.Contains(address, ":") {
 		command = cmp.Or(conn.Platform.Ping.Command6, command)
@@ -55,16 +55,16 @@ func (p *Pool) ping(ctx context.Context, conn *cli.Conn, target Target, address 
 		return "", 0, fmt.Errorf("the platform %s defines no ping", conn.Platform.Name)
 	}
 	command = strings.ReplaceAll(command, "{address}", address)
-	if err := cli.CheckCommand(conn.Platform, command); err != nil {
+	if err := console.CheckCommand(conn.Platform, command); err != nil {
 		return "", 0, fmt.Errorf("%q: %w", command, err)
 	}
 	err = p.audited("device_show", target, []string{command}, func() (err error) {
 		output, err = conn.Run(ctx, command)
 		return err
 	})
-	received, ran := cli.Replies(conn.Platform, output)
+	received, ran := console.Replies(conn.Platform, output)
 	switch {
-	case ran && !cli.Uncertain(err):
+	case ran && !console.Uncertain(err):
 		return output, received, nil
 	case err != nil:
 		return output, 0, fmt.Errorf("%q: %w", command, err)

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gns3kit/gns3kit/devicecfg/internal/cli"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 	"github.com/gns3kit/gns3kit/terminal"
 	"github.com/gns3kit/gns3kit/terminal/audit"
@@ -27,7 +27,7 @@ type Pool struct {
 }
 
 type connection struct {
-	*cli.Conn
+	*console.Conn
 	// login and encoding are those that the connection was made with.
 	login    Login
 	encoding string
@@ -84,13 +84,13 @@ func (p *Pool) keep(key string, conn *connection) {
 }
 
 // atPrompt runs work as the only writer on the target's console, at a prompt that answers.
-func (p *Pool) atPrompt(ctx context.Context, target Target, options cli.Options, result *Result, work func(*cli.Conn) error) error {
+func (p *Pool) atPrompt(ctx context.Context, target Target, options console.Options, result *Result, work func(*console.Conn) error) error {
 	unlock, err := lockConsole(ctx, target.Key)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	options.Login, options.SSH, options.DelayedACK = cli.Login(target.Login), target.SSH, target.DelayedACK
+	options.Login, options.SSH, options.DelayedACK = console.Login(target.Login), target.SSH, target.DelayedACK
 	conn, err := p.reach(ctx, target, options)
 	if conn == nil {
 		return err
@@ -100,7 +100,7 @@ func (p *Pool) atPrompt(ctx context.Context, target Target, options cli.Options,
 		err = work(conn.Conn)
 	}
 	result.Logs, result.Notes = append(result.Logs, conn.Logs...), append(result.Notes, conn.Notes...)
-	if reached && !errors.Is(err, cli.ErrLinkLost) {
+	if reached && !errors.Is(err, console.ErrLinkLost) {
 		p.keep(target.Key, conn)
 	} else {
 		_ = conn.Close()
@@ -109,7 +109,7 @@ func (p *Pool) atPrompt(ctx context.Context, target Target, options cli.Options,
 }
 
 // reach reuses a connection if it still answers. Nothing has been entered yet, so dialling again is safe.
-func (p *Pool) reach(ctx context.Context, target Target, options cli.Options) (*connection, error) {
+func (p *Pool) reach(ctx context.Context, target Target, options console.Options) (*connection, error) {
 	kind, err := platformOf(target)
 	if err != nil {
 		return nil, err
@@ -122,19 +122,19 @@ func (p *Pool) reach(ctx context.Context, target Target, options cli.Options) (*
 			} else {
 				err = conn.Become(ctx, kind)
 			}
-			if !errors.Is(err, cli.ErrLinkLost) {
+			if !errors.Is(err, console.ErrLinkLost) {
 				return conn, err
 			}
 		}
 		_ = conn.Close()
 	}
 	session, err := target.Dial(ctx, terminal.Options{
-		Encoding: target.Encoding, Columns: terminalColumns, BufferSize: cli.MaxOutputBytes,
+		Encoding: target.Encoding, Columns: terminalColumns, BufferSize: console.MaxOutputBytes,
 	})
 	if err != nil {
 		return nil, err
 	}
-	opened, err := cli.Open(sessionStream{session, session.Follow()}, kind)
+	opened, err := console.Open(sessionStream{session, session.Follow()}, kind)
 	if err != nil {
 		return nil, errors.Join(err, session.Close())
 	}
@@ -158,7 +158,7 @@ func platformOf(target Target) (*platform.Platform, error) {
 }
 
 // identify asks a device of unknown platform what it is.
-func identify(ctx context.Context, conn *cli.Conn) error {
+func identify(ctx context.Context, conn *console.Conn) error {
 	if conn.Platform.Name != "" {
 		return nil
 	}
@@ -174,7 +174,7 @@ func identify(ctx context.Context, conn *cli.Conn) error {
 }
 
 // prepare gets a device at a prompt ready for commands.
-func prepare(ctx context.Context, conn *cli.Conn, privilegeRequired bool) error {
+func prepare(ctx context.Context, conn *console.Conn, privilegeRequired bool) error {
 	if err := identify(ctx, conn); err != nil {
 		return err
 	}
@@ -198,7 +198,7 @@ func (p *Pool) audited(event string, target Target, lines []string, action func(
 
 // summary describes a failure without the device's words, which stay out of the audit log.
 func summary(err error) error {
-	if line, ok := errors.AsType[*cli.LineError](err); ok {
+	if line, ok := errors.AsType[*console.LineError](err); ok {
 		return fmt.Errorf("stopped at line %d", line.Number)
 	}
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gns3kit/gns3kit/devicecfg/internal/cli"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 )
 
@@ -76,11 +76,11 @@ func (p *Pool) Push(ctx context.Context, entries []Entry, options PushOptions) (
 			return nil
 		}
 		result.Applied = new(0)
-		return p.atPrompt(ctx, target, settings, result, func(conn *cli.Conn) error {
+		return p.atPrompt(ctx, target, settings, result, func(conn *console.Conn) error {
 			if err := prepare(ctx, conn, true); err != nil {
 				return err
 			}
-			steps, err := cli.Script(conn.Platform, lines[device])
+			steps, err := console.Script(conn.Platform, lines[device])
 			if err != nil {
 				return err
 			}
@@ -107,20 +107,20 @@ func checkScript(target Target, lines []string) error {
 		return err
 	}
 	if kind.Name == "" {
-		return cli.CheckLines(kind, lines)
+		return console.CheckLines(kind, lines)
 	}
-	_, err = cli.Script(kind, lines)
+	_, err = console.Script(kind, lines)
 	return err
 }
 
-func (r *Result) record(outcome cli.Outcome) {
+func (r *Result) record(outcome console.Outcome) {
 	r.Output, r.Applied, r.Saved = outcome.Transcript, &outcome.Applied, &outcome.Saved
 	if outcome.Candidate {
 		r.Committed = &outcome.Committed
 	}
 }
 
-func (c Changes) settings() (cli.Options, error) {
+func (c Changes) settings() (console.Options, error) {
 	settings := c.options()
 	settings.Pace = c.Pace
 	if c.Pace < 0 || c.Pace > MaxPace {
@@ -135,7 +135,7 @@ func (c Changes) settings() (cli.Options, error) {
 	for _, answer := range c.Answers {
 		question, err := textOrPattern(answer.Question)
 		if err == nil {
-			err = cli.CheckLine(answer.Reply)
+			err = console.CheckLine(answer.Reply)
 		}
 		if err != nil {
 			return settings, fmt.Errorf("the answer to %.100q: %w", answer.Question, err)

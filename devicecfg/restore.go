@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/devicecfg/internal/cli"
 	"github.com/gns3kit/gns3kit/devicecfg/internal/configtext"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 	"github.com/gns3kit/gns3kit/terminal/stream"
 )
@@ -41,7 +41,7 @@ func (p *Pool) Restore(ctx context.Context, targets []Target, options RestoreOpt
 	return options.runWithCanary(ctx, targets, progress, func(ctx context.Context, device int, result *Result) error {
 		target := targets[device]
 		result.File = options.fileOf(target)
-		return p.withRunning(ctx, target, settings, result, func(conn *cli.Conn, running string) error {
+		return p.withRunning(ctx, target, settings, result, func(conn *console.Conn, running string) error {
 			job := restoration{pool: p, conn: conn, target: target, options: options, saved: saved[device], result: result}
 			return job.run(ctx, running)
 		})
@@ -50,7 +50,7 @@ func (p *Pool) Restore(ctx context.Context, targets []Target, options RestoreOpt
 
 type restoration struct {
 	pool    *Pool
-	conn    *cli.Conn
+	conn    *console.Conn
 	target  Target
 	options RestoreOptions
 	saved   string
@@ -62,7 +62,7 @@ func (r restoration) run(ctx context.Context, running string) error {
 	// A line that the device would misread matters only if the device lacks it, and send checks those.
 	lenient := *kind
 	lenient.Misreads = nil
-	if _, err := cli.Script(&lenient, splitLines(r.saved)); err != nil {
+	if _, err := console.Script(&lenient, splitLines(r.saved)); err != nil {
 		return fmt.Errorf("nothing was sent: the backup's %w", err)
 	}
 	if configtext.Diff(kind, r.saved, "") == "" {
@@ -80,7 +80,7 @@ func (r restoration) run(ctx context.Context, running string) error {
 		if len(plan) == 0 || (pass > 0 && kind.Running.Replay) {
 			break
 		}
-		if failure = r.send(ctx, plan); cli.Uncertain(failure) || errors.Is(failure, cli.ErrLinkLost) {
+		if failure = r.send(ctx, plan); console.Uncertain(failure) || errors.Is(failure, console.ErrLinkLost) {
 			return failure
 		}
 		readBack, err := readRunning(ctx, r.conn)
@@ -118,14 +118,14 @@ func (r restoration) conclude(ctx context.Context, running string, failure error
 }
 
 func (r restoration) send(ctx context.Context, plan []configtext.Command) error {
-	var steps []cli.Step
+	var steps []console.Step
 	number := 1
 	for _, command := range plan {
 		if strings.Contains(command.Text, stream.Redacted) {
 			return fmt.Errorf("the backup has a redacted secret in %q; restore from a backup file, which holds the real text", command.Text)
 		}
 		lines := splitLines(command.Text)
-		scripted, err := cli.Script(r.conn.Platform, lines)
+		scripted, err := console.Script(r.conn.Platform, lines)
 		if err != nil {
 			return err
 		}

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/gns3kit/gns3kit/devicecfg/internal/cli"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 )
 
 // The values of Result.Status.
@@ -55,9 +55,9 @@ func (r Result) Failed() bool { return r.Status != Success }
 func (r *Result) finish(target Target, err error) {
 	r.Device, r.Status = target.Name, Success
 	if err != nil {
-		r.Status, r.Error, r.Unknown = Failed, err.Error(), cli.Uncertain(err)
+		r.Status, r.Error, r.Unknown = Failed, err.Error(), console.Uncertain(err)
 	}
-	if line, ok := errors.AsType[*cli.LineError](err); ok {
+	if line, ok := errors.AsType[*console.LineError](err); ok {
 		r.FailedLine = line.Number
 	}
 	redact := target.Login.redactor()

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gns3kit/gns3kit/devicecfg/internal/cli"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 	"github.com/gns3kit/gns3kit/devicecfg/parse"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 )
@@ -54,7 +54,7 @@ func (p *Pool) Show(ctx context.Context, entries []Entry, options ShowOptions) (
 			result.Output, result.DryRun = strings.Join(commands, "\n"), true
 			return nil
 		}
-		return p.atPrompt(ctx, target, options.options(), result, func(conn *cli.Conn) error {
+		return p.atPrompt(ctx, target, options.options(), result, func(conn *console.Conn) error {
 			if err := identify(ctx, conn); err != nil {
 				return err
 			}
@@ -73,19 +73,19 @@ func (p *Pool) Show(ctx context.Context, entries []Entry, options ShowOptions) (
 func checkReads(kind *platform.Platform, commands []string) error {
 	for i, command := range commands {
 		command = strings.Join(strings.Fields(command), " ")
-		err := cli.CheckCommand(kind, commands[i])
+		err := console.CheckCommand(kind, commands[i])
 		if err == nil && command != "" && !kind.OnlyReads(command) && !kind.Save.Saves.Match(command) {
 			err = fmt.Errorf("refused, and nothing was sent: on %s it is not known to only read or save; send it as configuration or in a terminal session", kind.Name)
 		}
 		if err != nil {
-			return &cli.LineError{Number: i + 1, Text: command, Err: err}
+			return &console.LineError{Number: i + 1, Text: command, Err: err}
 		}
 	}
 	return nil
 }
 
 type reader struct {
-	conn   *cli.Conn
+	conn   *console.Conn
 	filter *regexp.Regexp
 	parse  bool
 	redact func(string) string
@@ -103,9 +103,9 @@ func (r reader) runAll(ctx context.Context, commands []string, result *Result) e
 		result.Commands = append(result.Commands, answer)
 		sections = append(sections, strings.TrimRight(prompt+" "+command+"\n"+answer.Output, "\n"))
 		if err != nil {
-			failure = errors.Join(failure, &cli.LineError{Number: i + 1, Text: command, Err: err})
+			failure = errors.Join(failure, &console.LineError{Number: i + 1, Text: command, Err: err})
 		}
-		if cli.Uncertain(err) || errors.Is(err, cli.ErrLinkLost) || ctx.Err() != nil {
+		if console.Uncertain(err) || errors.Is(err, console.ErrLinkLost) || ctx.Err() != nil {
 			break
 		}
 	}
@@ -124,7 +124,7 @@ func (r reader) run(ctx context.Context, command string) (CommandResult, error) 
 	output = r.redact(output)
 	answer := CommandResult{Command: command, Output: r.keepMatching(output)}
 	if strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(command, "execute "), "/"), "ping") {
-		if received, ran := cli.Replies(kind, output); ran {
+		if received, ran := console.Replies(kind, output); ran {
 			answer.Replies = &received
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"net"
 	"time"
 
-	"github.com/gns3kit/gns3kit/devicecfg/internal/cli"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 )
 
 const (
@@ -34,18 +34,18 @@ func (p *Pool) Wait(ctx context.Context, targets []Target, options Batch) ([]Res
 
 func (p *Pool) wait(ctx context.Context, target Target, timeout time.Duration, result *Result) error {
 	for deadline := time.Now().Add(timeout); ; timeout = time.Until(deadline).Round(time.Millisecond) {
-		err := p.atPrompt(ctx, target, cli.Options{Timeout: timeout, Patient: true}, result, func(conn *cli.Conn) error {
+		err := p.atPrompt(ctx, target, console.Options{Timeout: timeout, Patient: true}, result, func(conn *console.Conn) error {
 			// A terminal echoes by itself, so only a new prompt shows that the command line is running.
 			_, err := conn.Run(ctx, "")
 			result.Output = conn.Prompt()
 			return err
 		})
-		if errors.Is(err, cli.ErrNoCredentials) {
+		if errors.Is(err, console.ErrNoCredentials) {
 			result.Output = "login prompt"
 			return nil
 		}
 		_, refused := errors.AsType[*net.OpError](err)
-		if (!refused && !errors.Is(err, cli.ErrLinkLost)) || time.Until(deadline) < 2*redialPause {
+		if (!refused && !errors.Is(err, console.ErrLinkLost)) || time.Until(deadline) < 2*redialPause {
 			return err
 		}
 		select {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 // named is an object that can be asked for by id or by name.

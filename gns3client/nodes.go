@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 // NodeService works on the nodes of a project.

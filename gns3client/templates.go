@@ -9,7 +9,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 // TemplateService works on the templates that nodes are made from.

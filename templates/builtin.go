@@ -7,7 +7,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 // BuiltinPrefix marks the name of a built-in template where a template or its file is expected: "builtin:ospf".

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/gns3kit/gns3kit/terminal/audit"
-	"github.com/gns3kit/gns3kit/terminal/client"
-	"github.com/gns3kit/gns3kit/terminal/serialport"
+	"github.com/gns3kit/gns3kit/terminal/internal/client"
+	"github.com/gns3kit/gns3kit/terminal/internal/serialport"
 )
 
 // Finding says whether one thing that sessions need works on this machine.

@@ -13,9 +13,9 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
-	"github.com/gns3kit/gns3kit/terminal/client"
-	"github.com/gns3kit/gns3kit/terminal/serialport"
+	"github.com/gns3kit/gns3kit/templates/nearest"
+	"github.com/gns3kit/gns3kit/terminal/internal/client"
+	"github.com/gns3kit/gns3kit/terminal/internal/serialport"
 )
 
 // MaxCommandBytes is the longest command that opens a session.
@@ -164,3 +164,6 @@ func telnetAddress(args []string) (string, error) {
 	}
 	return net.JoinHostPort(host, strconv.Itoa(number)), nil
 }
+
+// SerialPorts lists this machine's serial ports.
+func SerialPorts() ([]string, error) { return serialport.List() }

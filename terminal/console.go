@@ -8,7 +8,7 @@ import (
 	"net"
 	"time"
 
-	"github.com/gns3kit/gns3kit/terminal/telnet"
+	"github.com/gns3kit/gns3kit/terminal/internal/telnet"
 )
 
 // ConsoleAddress says where a console can be reached. Either way may be empty.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 // MaxKeys is the most keys that one call presses.

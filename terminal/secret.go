@@ -14,7 +14,7 @@ import (
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/gns3kit/gns3kit/terminal/client"
+	"github.com/gns3kit/gns3kit/terminal/internal/client"
 )
 
 // MaxSecretBytes is the longest secret.

@@ -8,7 +8,7 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/terminal/audit"
-	"github.com/gns3kit/gns3kit/terminal/sessions"
+	"github.com/gns3kit/gns3kit/tools/internal/sessions"
 )
 
 // A Caller holds what one user keeps between calls, and no other user can reach.

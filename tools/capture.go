@@ -8,7 +8,7 @@ import (
 
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/gns3client/packets"
-	"github.com/gns3kit/gns3kit/tools/arguments"
+	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
 
 type captureStartInput struct {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 // toolset is a group of tools that --toolsets can name.

@@ -15,8 +15,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/tools/arguments"
-	"github.com/gns3kit/gns3kit/tools/paging"
+	"github.com/gns3kit/gns3kit/tools/internal/arguments"
+	"github.com/gns3kit/gns3kit/tools/internal/paging"
 )
 
 var update = flag.Bool("update", false, "rewrite the schema snapshot and the tool reference")

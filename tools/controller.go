@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/tools/arguments"
-	"github.com/gns3kit/gns3kit/tools/tickets"
+	"github.com/gns3kit/gns3kit/tools/internal/arguments"
+	"github.com/gns3kit/gns3kit/tools/internal/tickets"
 )
 
 // This file holds the inputs and outputs that the controller's tool groups share.

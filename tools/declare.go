@@ -9,7 +9,7 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/gns3kit/gns3kit/tools/arguments"
+	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
 
 // effect is the most that a tool can do. It sets the annotations, and --read-only offers only tools that read.

@@ -11,7 +11,7 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/devicecfg/gns3node"
 	"github.com/gns3kit/gns3kit/templates"
-	"github.com/gns3kit/gns3kit/tools/arguments"
+	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
 
 func deviceTools() []*tool {

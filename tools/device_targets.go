@@ -12,7 +12,7 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/devicecfg/gns3node"
 	"github.com/gns3kit/gns3kit/terminal"
-	"github.com/gns3kit/gns3kit/tools/arguments"
+	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
 
 // deviceAccess holds the arguments that say how to reach devices.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
-	"github.com/gns3kit/gns3kit/tools/arguments"
+	"github.com/gns3kit/gns3kit/templates/nearest"
+	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
 
 // fieldsInput gives a tool the `fields` parameter when embedded in its input.

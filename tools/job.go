@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/gns3kit/gns3kit/tools/paging"
+	"github.com/gns3kit/gns3kit/tools/internal/paging"
 )
 
 const (

@@ -7,11 +7,10 @@ import (
 	"fmt"
 
 	"github.com/gns3kit/gns3kit/devicecfg/lab"
-	"github.com/gns3kit/gns3kit/devicecfg/verify"
 	"github.com/gns3kit/gns3kit/gns3client/topology"
 	"github.com/gns3kit/gns3kit/gns3client/topology/diagram"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
-	"github.com/gns3kit/gns3kit/tools/arguments"
+	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
 
 const labApplyHelp = `Build a whole lab in one call: project, nodes, links, start, configure. Repeat after an edit or a failure: it does only the difference. project_delete removes it. lab is YAML:
@@ -76,8 +75,8 @@ type labOutcome struct {
 	Changes   []string `json:"changes,omitempty"`
 	Seconds   float64  `json:"seconds"`
 	// Report or TestError is set if the tests were asked for.
-	Report    *verify.Report `json:"test,omitempty"`
-	TestError string         `json:"test_error,omitempty"`
+	Report    *lab.Report `json:"test,omitempty"`
+	TestError string      `json:"test_error,omitempty"`
 	failed    bool
 }
 
@@ -128,7 +127,7 @@ func (o *labOutcome) runTests(ctx context.Context, runner lab.Runner, file *labf
 }
 
 type labReport struct {
-	verify.Report
+	lab.Report
 	JUnitXML string `json:"junit,omitempty"`
 }
 

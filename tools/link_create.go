@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/tools/arguments"
+	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
 
 // linkNodes is the `nodes` of a link in any of its forms. It is read later, so that a bad one fails only its own item.

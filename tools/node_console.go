@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/tools/tickets"
+	"github.com/gns3kit/gns3kit/tools/internal/tickets"
 )
 
 type consoleOutput struct {

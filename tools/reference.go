@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/tools/arguments"
+	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
 
 // Reference describes a tool and its parameters in Markdown. It is empty if there is no such tool.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gns3kit/gns3kit/tools/paging"
+	"github.com/gns3kit/gns3kit/tools/internal/paging"
 )
 
 // maxResultBytes bounds the text of an MCP result. A larger one is cut, and job_wait gives the rest.

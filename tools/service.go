@@ -8,9 +8,23 @@ import (
 	"slices"
 
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
-	"github.com/gns3kit/gns3kit/tools/arguments"
+	"github.com/gns3kit/gns3kit/templates/nearest"
+	"github.com/gns3kit/gns3kit/tools/internal/arguments"
+	"github.com/gns3kit/gns3kit/tools/internal/paging"
+	"github.com/gns3kit/gns3kit/tools/internal/tickets"
 )
+
+// ErrInvalidArguments marks a call that was refused for its arguments.
+var ErrInvalidArguments = arguments.ErrInvalid
+
+// AddressLifetime is how long an address that a tool returns is served.
+const AddressLifetime = tickets.Lifetime
+
+// Loopback serves the addresses that tools return, for a process that has no HTTP server.
+type Loopback = tickets.Loopback
+
+// Encode returns a value as JSON in the form of the tools' results.
+func Encode(result any) (string, error) { return paging.Encode(result) }
 
 // Options are chosen by whoever starts the service; no tool argument can change them.
 type Options struct {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/tools/arguments"
+	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
 
 func templateTools() []*tool {

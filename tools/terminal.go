@@ -10,9 +10,8 @@ import (
 
 	"github.com/gns3kit/gns3kit/devicecfg/gns3node"
 	"github.com/gns3kit/gns3kit/terminal"
-	"github.com/gns3kit/gns3kit/terminal/serialport"
-	"github.com/gns3kit/gns3kit/terminal/sessions"
-	"github.com/gns3kit/gns3kit/tools/arguments"
+	"github.com/gns3kit/gns3kit/tools/internal/arguments"
+	"github.com/gns3kit/gns3kit/tools/internal/sessions"
 )
 
 func terminalTools() []*tool {
@@ -210,5 +209,5 @@ func serialPorts(_ context.Context, c *call, _ struct{}) ([]string, error) {
 	if err := c.requireHost("serial_ports"); err != nil {
 		return nil, err
 	}
-	return serialport.List()
+	return terminal.SerialPorts()
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gns3kit/gns3kit/terminal"
-	"github.com/gns3kit/gns3kit/terminal/sessions"
+	"github.com/gns3kit/gns3kit/tools/internal/sessions"
 )
 
 const (

@@ -25,7 +25,6 @@ import (
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 	"github.com/gns3kit/gns3kit/templates"
-	"github.com/gns3kit/gns3kit/terminal/sessions"
 )
 
 // memoryCap bounds the heap of every gns3kit in this file. A Go process that passes it dies.
@@ -201,7 +200,8 @@ func TestTooManySessionsAndJobs(t *testing.T) {
 	open := args{"command": newConsole(t, fakedevice.Options{}).connect}
 	var opening errgroup.Group
 	opening.SetLimit(100)
-	for range sessions.MaxOpen {
+	const documentedLimit = 1000
+	for range documentedLimit {
 		opening.Go(func() error {
 			result, err := client.Session.CallTool(t.Context(), &mcp.CallToolParams{Name: "open_session", Arguments: open})
 			if err == nil && result.IsError {

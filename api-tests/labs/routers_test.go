@@ -14,7 +14,6 @@ import (
 
 	"github.com/gns3kit/gns3kit/api-tests/harness"
 	"github.com/gns3kit/gns3kit/devicecfg/lab"
-	"github.com/gns3kit/gns3kit/devicecfg/verify"
 )
 
 type applied struct {
@@ -41,8 +40,8 @@ func TestTheLifeOfALab(t *testing.T) {
 		args["prune"] = prune
 		return harness.OK[applied](t, client, "lab_apply", args)
 	}
-	run := func(t *testing.T, tests string) verify.Report {
-		return harness.OK[verify.Report](t, client, "lab_test", arguments(topology+"tests:\n"+tests, router))
+	run := func(t *testing.T, tests string) lab.Report {
+		return harness.OK[lab.Report](t, client, "lab_test", arguments(topology+"tests:\n"+tests, router))
 	}
 	const reach = "- {ping: {from: pc1, to: pc2}, within: 2m}\n"
 	stage := func(name string, body func(t *testing.T)) {
@@ -55,7 +54,7 @@ func TestTheLifeOfALab(t *testing.T) {
 		equal(t, applied{Summary: "create 1 project, create 4 nodes, create 3 links, start 4 nodes, configure 4 nodes"}, applyWith(t, router, false))
 		computes := must(runner.Client.Computes.List(t.Context()))(t)
 		equal(t, computes[1].ID, must(runner.Client.Nodes.Get(t.Context(), "ospf-pair", "r2"))(t).ComputeID)
-		equal(t, 4, harness.OK[verify.Report](t, client, "lab_test", arguments(text, router)).Passes)
+		equal(t, 4, harness.OK[lab.Report](t, client, "lab_test", arguments(text, router)).Passes)
 		run(t, reach) // the cut link carries traffic again
 	})
 	stage("a second apply sends nothing", func(t *testing.T) {

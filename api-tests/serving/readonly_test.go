@@ -14,7 +14,7 @@ import (
 
 	"github.com/gns3kit/gns3kit/api-tests/harness"
 	"github.com/gns3kit/gns3kit/api-tests/sandbox"
-	"github.com/gns3kit/gns3kit/tools/paging"
+	"github.com/gns3kit/gns3kit/tools"
 )
 
 // startPC makes a project in which pc1 runs and is linked to pc2.
@@ -52,7 +52,7 @@ func TestReadOnlyChangesNothing(t *testing.T) {
 	}
 	callAll := func() {
 		for _, tool := range must(client.Session.ListTools(t.Context(), nil)).Tools {
-			args, schema := harness.Args{}, must(paging.Encode(tool.InputSchema))
+			args, schema := harness.Args{}, must(tools.Encode(tool.InputSchema))
 			for name, value := range known {
 				if gjson.Get(schema, "properties."+name).Exists() {
 					args[name] = value

@@ -14,8 +14,6 @@ import (
 
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/tools"
-	"github.com/gns3kit/gns3kit/tools/arguments"
-	"github.com/gns3kit/gns3kit/tools/tickets"
 )
 
 const maxCallInputBytes = 16 << 20
@@ -24,7 +22,7 @@ type callCommand struct {
 	options   tools.Options
 	output    string
 	hold      bool
-	addresses tickets.Loopback
+	addresses tools.Loopback
 	published []string
 }
 
@@ -98,7 +96,7 @@ func (c *callCommand) run(cmd *cobra.Command, args []string) error {
 
 // classify gives exit code 1 to what was tried and failed, and leaves 2 for bad input and a server that cannot be used.
 func classify(err error) error {
-	for _, usage := range []error{arguments.ErrInvalid, gns3client.ErrNotFound, gns3client.ErrUnreachable, gns3client.ErrUnauthorized} {
+	for _, usage := range []error{tools.ErrInvalidArguments, gns3client.ErrNotFound, gns3client.ErrUnreachable, gns3client.ErrUnauthorized} {
 		if errors.Is(err, usage) {
 			return err
 		}
@@ -134,7 +132,7 @@ func callInput(args []string, stdin io.Reader) ([]byte, error) {
 
 func (c *callCommand) publish(name string, object http.Handler) (string, error) {
 	if c.output == "" && !c.hold {
-		return "", fmt.Errorf("%w: the address of %s would end with this command; add --output FILE to save it, or --hold to keep serving it", arguments.ErrInvalid, name)
+		return "", fmt.Errorf("%w: the address of %s would end with this command; add --output FILE to save it, or --hold to keep serving it", tools.ErrInvalidArguments, name)
 	}
 	address, err := c.addresses.Publish(name, object)
 	c.published = append(c.published, address)
@@ -151,7 +149,7 @@ func (c *callCommand) deliver(ctx context.Context, result tools.Result) error {
 	case c.output != "":
 		return fmt.Errorf("--output saves one picture or download, and the tool returned %d", len(c.published))
 	case len(c.published) > 0:
-		ctx, cancel := context.WithTimeout(ctx, tickets.Lifetime)
+		ctx, cancel := context.WithTimeout(ctx, tools.AddressLifetime)
 		defer cancel()
 		<-ctx.Done()
 	}

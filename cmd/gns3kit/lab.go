@@ -13,7 +13,6 @@ import (
 
 	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/devicecfg/lab"
-	"github.com/gns3kit/gns3kit/devicecfg/verify"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 )
 
@@ -102,11 +101,11 @@ func newLabApplyCommand() *cobra.Command {
 
 func newLabTestCommand() *cobra.Command {
 	var junit string
-	var ran *verify.Report
+	var ran *lab.Report
 	cmd := newLabFileCommand("test", "Run the file's tests against the applied lab",
-		func(cmd *cobra.Command, runner lab.Runner, file *labfile.File) (verify.Report, error) {
+		func(cmd *cobra.Command, runner lab.Runner, file *labfile.File) (lab.Report, error) {
 			return runner.Test(cmd.Context(), file)
-		}, func(report verify.Report) error {
+		}, func(report lab.Report) error {
 			ran = &report
 			return failedIf(report.Failed())
 		})
@@ -118,12 +117,12 @@ func newLabTestCommand() *cobra.Command {
 			return fmt.Errorf("--junit %s would overwrite that file with XML; name the report, as in --junit report.xml", junit)
 		}
 		// Written first, so that a bad path shows at once and no CI job publishes an earlier run's report.
-		if err := save(verify.JUnitNotRun(args[0], errors.New("gns3kit was ended before it could report"))); err != nil {
+		if err := save(lab.JUnitNotRun(args[0], errors.New("gns3kit was ended before it could report"))); err != nil {
 			return err
 		}
 		err := test(cmd, args)
 		if ran == nil {
-			return errors.Join(err, save(verify.JUnitNotRun(args[0], err)))
+			return errors.Join(err, save(lab.JUnitNotRun(args[0], err)))
 		}
 		return cmp.Or(save(ran.JUnit()), err)
 	}

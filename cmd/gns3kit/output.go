@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gns3kit/gns3kit/tools/paging"
+	"github.com/gns3kit/gns3kit/tools"
 )
 
 // private is the mode of a file that may hold passwords.
@@ -16,7 +16,7 @@ const private os.FileMode = 0o600
 
 // printJSON prints a result on one line, encoded as the tools encode theirs.
 func printJSON(out io.Writer, result any) error {
-	text, err := paging.Encode(result)
+	text, err := tools.Encode(result)
 	if err == nil {
 		_, err = fmt.Fprintln(out, text)
 	}

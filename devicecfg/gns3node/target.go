@@ -14,8 +14,8 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
 	"github.com/gns3kit/gns3kit/gns3client/topology"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 	"github.com/gns3kit/gns3kit/terminal"
 )
 

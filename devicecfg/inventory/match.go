@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 // Match returns, in their order, the devices that names or globs such as "sw*" select. No pattern selects all;

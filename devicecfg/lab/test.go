@@ -8,10 +8,16 @@ import (
 	"sync"
 
 	"github.com/gns3kit/gns3kit/devicecfg"
-	"github.com/gns3kit/gns3kit/devicecfg/verify"
+	"github.com/gns3kit/gns3kit/devicecfg/lab/internal/verify"
 	"github.com/gns3kit/gns3kit/gns3client/topology"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 )
+
+// Report is the outcome of a lab's tests.
+type Report = verify.Report
+
+// JUnitNotRun returns the JUnit XML for tests that could not be run: one error case with the reason.
+func JUnitNotRun(lab string, reason error) ([]byte, error) { return verify.JUnitNotRun(lab, reason) }
 
 // Test runs the file's tests against its project, which must have been applied, and puts back what they changed.
 // An error means that no test was run.

@@ -1,10 +1,11 @@
 // Package platform describes device command lines: their prompts, errors, pagers, commit models and
-// configuration formats. Each platform is one YAML file; users add their own in the folder that
-// GNS3KIT_PLATFORMS names.
+// configuration formats. A platform is one YAML file, or a folder of them with its templates;
+// users add their own in the folder that GNS3KIT_PLATFORMS names.
 package platform
 
 import (
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -64,6 +65,11 @@ type Platform struct {
 	Save    Save    `yaml:"save"`
 	Running Running `yaml:"running"`
 	Ping    Ping    `yaml:"ping"`
+	State   State   `yaml:"state"`
+	Intent  Intent  `yaml:"intent"`
+
+	// folders hold the platform's other files, the nearest first.
+	folders []fs.FS
 
 	// wholeLogs is Logs anchored at the start of a line, which is far cheaper to rule out.
 	wholeLogs Patterns
@@ -240,48 +246,4 @@ type Save struct {
 	// Saves recognises a save among the caller's own commands.
 	Saves   Patterns `yaml:"saves"`
 	Answers []Answer `yaml:"answers"`
-}
-
-// Running describes the running configuration as text.
-type Running struct {
-	Command string `yaml:"command"`
-	// Complete matches the end of a configuration that was printed whole.
-	Complete Patterns `yaml:"complete"`
-	// Volatile lines change by themselves or are not configuration.
-	Volatile Patterns `yaml:"volatile"`
-	// Unstable lines belong in a backup but read differently each time, so a diff ignores them.
-	Unstable Patterns `yaml:"unstable"`
-	// Extract builds the configuration from Command's output, where the device cannot print it.
-	// The first rule that matches is used.
-	Extract []Rewrite `yaml:"extract"`
-	// Exit leaves an indented section. Closers are such lines within the configuration itself.
-	Exit    string   `yaml:"exit"`
-	Closers Patterns `yaml:"closers"`
-	// Negate turns a line into the command that removes it; the first rule that matches is used.
-	Negate []Rewrite `yaml:"negate"`
-	// Permanent matches sections that may refuse removal, and so are emptied first.
-	Permanent Patterns `yaml:"permanent"`
-	// Unordered is set where the order of the lines in a section means nothing.
-	Unordered bool `yaml:"unordered"`
-	// Replay is set where a restore must send the whole text rather than the lines that differ.
-	Replay bool `yaml:"replay"`
-}
-
-// Rewrite produces Write, with $1 and so on expanded, from text that matches.
-type Rewrite struct {
-	Match Patterns `yaml:"match"`
-	Write string   `yaml:"write"`
-}
-
-// Ping describes a short ping. Command holds {address}.
-type Ping struct {
-	Command  string `yaml:"command"`
-	Command6 string `yaml:"command6"`
-	// Received captures the number of replies; without a match, lines matching Reply are counted.
-	Received Patterns `yaml:"received"`
-	Reply    Patterns `yaml:"reply"`
-	// Unreachable is the device saying that it has no way to the address.
-	Unreachable Patterns `yaml:"unreachable"`
-	// Endless matches ping commands that go on until the break key.
-	Endless Patterns `yaml:"endless"`
 }

@@ -2,13 +2,11 @@ package platform
 
 import (
 	"bytes"
-	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,8 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
-	"github.com/gns3kit/gns3kit/templates/textfile"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 const (
@@ -29,22 +26,12 @@ const (
 	commonName = "common"
 )
 
-//go:embed definitions/*.yaml
-var embedded embed.FS
-
 // Registry is a set of platforms. Each is parsed when it is first asked for.
 type Registry struct {
 	sources map[string]source
 	mutex   sync.Mutex
 	parsed  map[string]*Platform
 	unknown func() (*Platform, error)
-}
-
-type source struct {
-	path string
-	text []byte
-	// overrides is the built-in definition of the same name, which a user's file extends.
-	overrides *source
 }
 
 // Default is the built-in platforms and those in the folder that GNS3KIT_PLATFORMS names.
@@ -57,52 +44,6 @@ func Lookup(name string) (*Platform, error) {
 		return nil, err
 	}
 	return registry.Lookup(name)
-}
-
-// Load returns the built-in platforms plus each NAME.yaml in folder, which may be empty.
-func Load(folder string) (*Registry, error) {
-	registry := &Registry{sources: map[string]source{}, parsed: map[string]*Platform{}}
-	registry.unknown = sync.OnceValues(registry.buildUnknown)
-	builtin, err := fs.Glob(embedded, "definitions/*.yaml")
-	if err != nil {
-		return nil, err
-	}
-	for _, path := range builtin {
-		text, err := embedded.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		registry.add(path, text)
-	}
-	if folder == "" {
-		return registry, nil
-	}
-	files, err := os.ReadDir(folder)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", FolderVariable, err)
-	}
-	for _, file := range files {
-		if extension := strings.ToLower(filepath.Ext(file.Name())); extension != ".yaml" && extension != ".yml" {
-			continue
-		}
-		path := filepath.Join(folder, file.Name())
-		text, err := textfile.Read(path, MaxDefinitionBytes)
-		if err != nil {
-			return nil, err
-		}
-		registry.add(path, []byte(text))
-	}
-	_, err = registry.All()
-	return registry, err
-}
-
-func (r *Registry) add(path string, text []byte) {
-	name := strings.ToLower(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
-	added := source{path: path, text: text}
-	if earlier, found := r.sources[name]; found {
-		added.overrides = &earlier
-	}
-	r.sources[name] = added
 }
 
 // Names lists the platforms in alphabetical order.
@@ -214,7 +155,10 @@ func (r *Registry) decode(name string, from source, descendants []string) (*Plat
 		Like string `yaml:"like"`
 	}{Like: commonName}
 	if len(bytes.TrimSpace(from.text)) == 0 {
-		return nil, errors.New("it is empty")
+		if from.folder == nil {
+			return nil, errors.New("it is empty")
+		}
+		from.text = []byte("{}")
 	}
 	if err := yaml.Unmarshal(from.text, &head); err != nil {
 		return nil, err
@@ -236,6 +180,9 @@ func (r *Registry) decode(name string, from source, descendants []string) (*Plat
 		decoded.Aliases, decoded.Detect = nil, Detect{Command: base.Detect.Command, InConfig: base.Detect.InConfig}
 	}
 	decoded.Name = name
+	if from.folder != nil {
+		decoded.folders = slices.Concat([]fs.FS{from.folder}, decoded.folders)
+	}
 	return &decoded, yaml.Load(from.text, &decoded, yaml.WithKnownFields())
 }
 

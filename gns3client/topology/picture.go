@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/gns3kit/gns3kit/gns3client/topology/diagram"
+	"github.com/gns3kit/gns3kit/gns3client/topology/internal/layout"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
-	"github.com/gns3kit/gns3kit/gns3client/topology/layout"
 )
 
 // Picture describes the project for package diagram, with each node's status and each link's state.

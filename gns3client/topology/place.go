@@ -9,9 +9,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gns3kit/gns3kit/gns3client"
+	"github.com/gns3kit/gns3kit/gns3client/topology/internal/layout"
 	"github.com/gns3kit/gns3kit/gns3client/topology/internal/loose"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
-	"github.com/gns3kit/gns3kit/gns3client/topology/layout"
 )
 
 // smallNodeMB stands in for the memory of a node that states none, such as VPCS.

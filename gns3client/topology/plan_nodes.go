@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
 	"github.com/gns3kit/gns3kit/gns3client/topology/internal/loose"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 // templateOnly are settings that GNS3 ignores among a node's properties.

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 
@@ -23,6 +24,19 @@ func Read(path string, limit int64) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return read(file, path, limit)
+}
+
+// ReadFS is Read for a file in files.
+func ReadFS(files fs.FS, name string, limit int64) (string, error) {
+	file, err := files.Open(name)
+	if err != nil {
+		return "", err
+	}
+	return read(file, name, limit)
+}
+
+func read(file io.ReadCloser, path string, limit int64) (string, error) {
 	defer file.Close()
 	raw, err := io.ReadAll(io.LimitReader(file, limit+1))
 	if err != nil {

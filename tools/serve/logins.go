@@ -14,7 +14,7 @@ import (
 
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/tools"
-	"github.com/gns3kit/gns3kit/tools/tickets"
+	"github.com/gns3kit/gns3kit/tools/internal/tickets"
 )
 
 const (

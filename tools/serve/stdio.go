@@ -10,7 +10,7 @@ import (
 
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/tools"
-	"github.com/gns3kit/gns3kit/tools/tickets"
+	"github.com/gns3kit/gns3kit/tools/internal/tickets"
 )
 
 // Stdio serves one client, as the client's GNS3 user, until standard input or the context ends.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/gns3kit/gns3kit/devicecfg/internal/cli"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 )
 
@@ -50,7 +50,7 @@ func statements(kind *platform.Platform, text string) []string {
 	}
 	var kept []string
 	for len(lines) > 0 {
-		length, _, _ := cli.BlockLength(kind, lines)
+		length, _, _ := console.BlockLength(kind, lines)
 		if lines[0] != "" && !kind.Running.Volatile.Match(lines[0]) {
 			kept = append(kept, strings.Join(lines[:length], "\n"))
 		}

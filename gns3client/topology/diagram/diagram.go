@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
-	"github.com/gns3kit/gns3kit/gns3client/topology/layout"
+	"github.com/gns3kit/gns3kit/gns3client/topology/internal/layout"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 // Kind chooses a node's shape and colour.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gns3kit/gns3kit/gns3client/topology/layout"
+	"github.com/gns3kit/gns3kit/gns3client/topology/internal/layout"
 )
 
 func pair() Graph {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gns3kit/gns3kit/gns3client/topology/layout"
+	"github.com/gns3kit/gns3kit/gns3client/topology/internal/layout"
 )
 
 type point = layout.Point

@@ -9,8 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
 	"github.com/gns3kit/gns3kit/templates"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 // maxProblems ends the search for suggestions in a file that is wrong throughout.

@@ -13,8 +13,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
 	"github.com/gns3kit/gns3kit/templates"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 	"github.com/gns3kit/gns3kit/templates/textfile"
 	"github.com/gns3kit/gns3kit/templates/values"
 )

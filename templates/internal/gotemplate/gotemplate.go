@@ -10,8 +10,8 @@ import (
 	"text/template"
 	"text/template/parse"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
 	"github.com/gns3kit/gns3kit/templates/internal/budget"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 	"github.com/gns3kit/gns3kit/templates/values"
 )
 

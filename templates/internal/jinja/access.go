@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 	"github.com/gns3kit/gns3kit/templates/values"
 )
 

@@ -3,7 +3,7 @@ package jinja
 import (
 	"github.com/nikolalohinski/gonja/v2/tokens"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 func (c *compiler) forTag(args []*tokens.Token) statement {

@@ -7,8 +7,8 @@ import (
 	"github.com/nikolalohinski/gonja/v2/nodes"
 	"github.com/nikolalohinski/gonja/v2/tokens"
 
-	"github.com/gns3kit/gns3kit/gns3client/nearest"
 	"github.com/gns3kit/gns3kit/templates/internal/budget"
+	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 // flow says how a statement ended.

@@ -1,0 +1,35 @@
+aliases: [eos, veos, ceos, arista, arista_veos, arista_ceos]
+detect:
+  names: '(?i)\b(arista|[vc]eos)\b'
+  output: 'Arista|[vc]EOS'
+  in_config: ""
+prompt:
+  shape: '^([\w.-]+)(?:\([\w .:/,-]+\))*[#>]'
+  config: '\(config.*\)#'
+  unprivileged: '>\s*$'
+keys:
+  literal: "\x16"
+enable: enable
+no_paging: [terminal length 0]
+widen: [terminal width 511]
+# Errors start with "%" and warnings with "!". An access list is applied only as its mode is left.
+errors: '^% '
+misreads:
+  - command: '(?i)^conf\w* s\w*( |$)'
+    usage: the lines without a session, which would be left uncommitted
+remarks: '^! '
+notices: '^! Access VLAN does not exist\. Creating'
+# "sh" alone is "shutdown".
+reads: '(?i)^(sho? \S+|dir|more|pwd|term\w* (len|wid)\w*)( |$)'
+writes: '\|\s*(bash|sh|sudo|email|python\d?|xargs|awk|sed)\b|\s>'
+config:
+  enter: [configure terminal]
+  leave: [end]
+  enters: '(?i)^conf\w*( t\w*)?$'
+  leaves: '(?i)^end$'
+  blocks:
+    - {start: '^(banner (login|motd)|comment)$', end: '^\s*EOF\s*$'}
+save:
+  commands: [write memory]
+  done: 'Copy completed successfully'
+  saves: '(?i)^(do )?(wr\w*( m\w*)?|copy run\S* start\S*)$'

@@ -1,0 +1,3 @@
+running:
+  complete: []
+  volatile: '^!(Command|Time|Running configuration last done|No configuration change)'

@@ -1,0 +1,2 @@
+running:
+  permanent: '(?i)^(interface|line|vrf|user-interface) '

@@ -1,0 +1,5 @@
+ping:
+  command: ping {address}
+  command6: ping ipv6 {address}
+  reply: 'bytes from .*seq='
+  endless: '^(do )?ping '

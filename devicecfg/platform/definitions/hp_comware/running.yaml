@@ -1,0 +1,2 @@
+running:
+  volatile: '^ version '

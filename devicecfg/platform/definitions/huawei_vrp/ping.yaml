@@ -1,0 +1,3 @@
+ping:
+  command: ping -c 3 {address}
+  command6: ping ipv6 -c 3 {address}

@@ -1,0 +1,3 @@
+ping:
+  command: /ping {address} count=3
+  received: '(?s).*\breceived=(\d+)'

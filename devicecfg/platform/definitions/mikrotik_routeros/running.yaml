@@ -1,0 +1,3 @@
+running:
+  command: /export terse
+  volatile: '^#'

@@ -1,0 +1,4 @@
+running:
+  command: info flat from running /
+  negate:
+    - {match: '^set (.*)', write: 'delete $1'}

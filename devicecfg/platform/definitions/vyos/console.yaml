@@ -1,0 +1,45 @@
+aliases: [vyatta_vyos, brocade_vyos, vyatta]
+detect:
+  names: '(?i)vyos'
+  output: 'VyOS'
+  in_config: "run "
+prompt:
+  shape: '^[\w.-]+@([\w.-]+)(?::\S*\$|#) '
+  header: '^\[edit.*\]$'
+  config: '# $'
+  candidate: '# $'
+keys:
+  clear: "\x05\x15"
+  redraw: "\x0c"
+  literal: "\x16"
+no_paging: [set terminal length 0]
+widen: [set terminal width 511]
+errors:
+  - '^\s*(Configuration path: .* is not valid|(Set|Delete|Commit) failed|Incomplete command|Ambiguous command|Nothing to delete|Cannot exit)'
+  - '^Configuration system temporarily locked'
+notices:
+  - '^\s*Configuration path: .* already exists'
+  - '^(No configuration changes to commit|Saving configuration to|Done$|exit$)'
+  - '^Archiving config\.\.\.$'
+  - '^WARNING: Interface "\S+" for \w+ NAT(66)? rule "\d+" does not( exist!)?$'
+remarks: '^(\[ .* \]$|DEPRECATION WARNING: )'
+misreads:
+  # The command line is bash, which expands "pa$s" and redirects "a->b" without a word.
+  - command: '^(set|delete) '
+    form: '^([^''"$`;&|<>\\]|\\.|''[^'']*''|"([^"$`\\]|\\.|\$[ )|])*\$?"|\$( |$))*$'
+    usage: a value that holds any of $ ` ; & | < > in single quotes, and close every quote
+reads: '^(sho?|set terminal (length|width) \d+$)( |$)'
+writes: '[`;&<>]|\$\('
+pipes: '^(match|no-match|count|no-more|commands|json|strip-private|grep|head|tail)( |$)'
+config:
+  enter: [configure]
+  commit: [commit]
+  # Below the top level, "exit discard" only goes up.
+  discard: [top, exit discard]
+  leave: [top, exit]
+  enters: '^conf\w*$'
+  commits: '^commit( comment .*)?$'
+save:
+  commands: [save]
+  in_config: true
+  saves: '^save$'

@@ -1,0 +1,4 @@
+ping:
+  command: ping {address} count 3
+  endless: '^(run )?ping \S+$'
+  reply: 'bytes from .*seq='

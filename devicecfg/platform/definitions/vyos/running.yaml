@@ -1,0 +1,4 @@
+running:
+  command: show configuration commands
+  negate:
+    - {match: '^set (.*)', write: 'delete $1'}
