@@ -28,12 +28,12 @@ func ReadVars(path string) (Vars, error) {
 	if err != nil {
 		return Vars{}, err
 	}
-	root, err := values.ParseYAML(text)
+	root, err := values.ReadYAML(text)
 	var vars Vars
-	if err == nil && root == nil {
+	if err == nil && root.Value == nil {
 		err = errors.New("it holds no variables")
 	} else if err == nil {
-		err = vars.UnmarshalYAML(root)
+		vars, err = root.Map()
 	}
 	if err != nil {
 		return Vars{}, fmt.Errorf("%s: %w", path, err)

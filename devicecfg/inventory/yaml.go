@@ -4,8 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-
-	"go.yaml.in/yaml/v4"
+	"slices"
 
 	"github.com/gns3kit/gns3kit/templates"
 	"github.com/gns3kit/gns3kit/templates/values"
@@ -13,33 +12,26 @@ import (
 
 // parseYAML takes a list of devices or a mapping of names to devices, at the top or under "devices".
 func parseYAML(text string) ([]entry, error) {
-	root, err := values.ParseYAML(text)
-	if root == nil {
-		return nil, err
+	root, err := values.ReadYAML(text)
+	if err == nil {
+		root, err = devicesNode(root)
 	}
-	root, err = devicesNode(root)
 	if err != nil {
 		return nil, err
 	}
-	content, err := values.FromYAML(root)
-	if err != nil {
-		return nil, err
+	if root.IsScalar() && root.Value != nil {
+		return nil, errors.New("it is not a list of devices, each with name, connect and platform")
 	}
 	var entries []entry
-	switch content := content.(type) {
-	case nil:
-	case []any:
-		for i, item := range content {
-			entries = append(entries, yamlEntry(lineOf(root, i), templates.Vars{}, item))
+	for _, item := range root.Entries() {
+		var named templates.Vars
+		named.Set("name", item.Key)
+		entries = append(entries, yamlEntry(item.Line, named, item.Value))
+	}
+	if root.IsList() {
+		for _, item := range root.Items() {
+			entries = append(entries, yamlEntry(item.Line, templates.Vars{}, item.Value))
 		}
-	case templates.Vars:
-		for name, item := range content.All() {
-			var named templates.Vars
-			named.Set("name", name)
-			entries = append(entries, yamlEntry(lineOf(root, 2*len(entries)), named, item))
-		}
-	default:
-		return nil, errors.New("it is not a list of devices, each with name, connect and platform")
 	}
 	if len(entries) > MaxDevices {
 		return nil, errTooManyDevices
@@ -48,33 +40,18 @@ func parseYAML(text string) ([]entry, error) {
 }
 
 // devicesNode looks under "devices". Beside that key there may only be anchored nodes, since nothing else would be read.
-func devicesNode(root *yaml.Node) (*yaml.Node, error) {
-	if root.Kind != yaml.MappingNode {
+func devicesNode(root values.Node) (values.Node, error) {
+	entries := root.Entries()
+	at := slices.IndexFunc(entries, func(entry values.Node) bool { return plainName(entry.Key) == "devices" })
+	if at < 0 {
 		return root, nil
 	}
-	var devices, unread *yaml.Node
-	for i := 0; i < len(root.Content); i += 2 {
-		key, value := root.Content[i], root.Content[i+1]
-		if plainName(key.Value) == "devices" && devices == nil {
-			devices = value
-		} else if value.Anchor == "" {
-			unread = key
+	for i, entry := range entries {
+		if i != at && !entry.IsAnchored() {
+			return root, entry.Errorf("%q beside \"devices\" would not be read; share values with an anchor (&common) and <<: *common", entry.Key)
 		}
 	}
-	if devices == nil {
-		return root, nil
-	}
-	if unread != nil {
-		return nil, fmt.Errorf("line %d: %q beside \"devices\" would not be read; share values with an anchor (&common) and <<: *common", unread.Line, unread.Value)
-	}
-	return devices, nil
-}
-
-func lineOf(parent *yaml.Node, child int) int {
-	if child < len(parent.Content) {
-		return parent.Content[child].Line
-	}
-	return parent.Line
+	return entries[at], nil
 }
 
 // yamlEntry lifts the variables under "vars", where a lab file keeps them, to the device's own level.

@@ -22,12 +22,12 @@ func Example() {
 }
 
 func read(text string) (string, error) {
-	root, err := values.ParseYAML(text)
-	if root == nil {
+	root, err := values.ReadYAML(text)
+	if err != nil {
 		return "", err
 	}
-	var m values.Map
-	if err := m.UnmarshalYAML(root); err != nil {
+	m, err := root.Map()
+	if err != nil {
 		return "", err
 	}
 	encoded, err := json.Marshal(m)
@@ -62,8 +62,8 @@ func TestYAMLRefusals(t *testing.T) {
 		"a: {{ b }}":       "needs quotes",
 		"a: !vault x":      "tag !vault",
 		"a: {<<: 1}":       "<< takes a mapping",
-		"a:\n\tb: 1":       "line 2 is indented with a tab",
-		"a:\u00a01\nb: 2":  "line 1 has a no-break space",
+		"a:\n\tb: 1":       "line 2: not valid YAML: this line is indented with a tab",
+		"a:\u00a01\nb: 2":  "line 1: not valid YAML: this line has a no-break space",
 		"a: &a [*a]":       "nested deeper",
 		bomb:               "with aliases expanded",
 		tower:              "nested deeper",
@@ -91,5 +91,35 @@ func TestJSONRoundTrip(t *testing.T) {
 		if json.Unmarshal([]byte(bad), &m) == nil {
 			t.Errorf("%.40s was accepted", bad)
 		}
+	}
+}
+
+func TestNodesKeepTheirLinesThroughMerges(t *testing.T) {
+	root, err := values.ReadYAML("a: &a\n  x: 010\n  y: 1\nb: &b {<<: *a, z: 2}\nc:\n  y: [one,\n    *b]\n  <<: *b\n")
+	var got []string
+	for _, node := range append(root.Get("c").Entries(), root.Get("c").Get("y").Items()...) {
+		got = append(got, fmt.Sprintf("%s@%d=%s/%d", node.Key, node.Line, node.Text(), len(node.Entries())))
+	}
+	if got, want := strings.Join(got, " "), "x@2=010/0 y@6=/0 z@4=2/0 y@6=one/0 y@7=/3"; got != want || err != nil {
+		t.Errorf("got %s, %v\nwant %s", got, err, want)
+	}
+	var merged struct{ X, Y, Z string }
+	if err := root.Get("b").Decode(&merged); err != nil || merged.X != "010" || merged.Z != "2" {
+		t.Errorf("got %+v, %v", merged, err)
+	}
+	if err := root.Decode(&merged); err == nil {
+		t.Error("an unknown key was accepted")
+	}
+}
+
+func TestDialect(t *testing.T) {
+	expansions := strings.NewReplacer("N", "7", "E", "", "S", "a: b")
+	root, err := values.Dialect{
+		Expand:      func(text string, _ int) string { return expansions.Replace(text) },
+		Tags:        map[string]func(string) (any, error){"!upper": func(text string) (any, error) { return strings.ToUpper(text), nil }},
+		LastKeyWins: true,
+	}.Read("a: 0\nkN: [N, 'N', E, S, !upper x]\na: 1")
+	if got, _ := json.Marshal(root.Value); string(got) != `{"a":1,"k7":[7,"7","","a: b","X"]}` || root.Get("a").Line != 3 {
+		t.Errorf("got %s, %v", got, err)
 	}
 }

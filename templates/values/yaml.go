@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,6 +17,68 @@ import (
 // MaxSeparators bounds the keys and list items of a YAML text, by the marks that can start one.
 const MaxSeparators = 1_000_000
 
+// Dialect adapts the reader to one kind of file. The zero Dialect is that of gns3kit's own files.
+type Dialect struct {
+	// Expand rewrites every key and scalar first. What it returns cannot change the structure of the document.
+	Expand func(text string, line int) string
+	// Plain gives the value of a scalar that has no quotes or tag.
+	Plain func(text string) any
+	// Tags gives the values of scalars with a tag such as !vault.
+	Tags map[string]func(text string) (any, error)
+	// LastKeyWins allows a key twice in one mapping.
+	LastKeyWins bool
+}
+
+// ReadYAML returns the only YAML or JSON document in text; its Value is nil if there is none. Errors are *LineError.
+func ReadYAML(text string) (Node, error) { return Dialect{}.Read(text) }
+
+// Read is ReadYAML in the dialect.
+func (d Dialect) Read(text string) (Node, error) {
+	root, err := ParseYAML(text)
+	if root == nil {
+		return Node{}, err
+	}
+	if d.Expand != nil {
+		d.expand(root)
+	}
+	return d.resolve(root)
+}
+
+func (d Dialect) resolve(root *yaml.Node) (Node, error) {
+	if root.Kind == yaml.DocumentNode {
+		root = root.Content[0]
+	}
+	reader := yamlReader{Dialect: d, anchored: map[*yaml.Node]anchoredValue{}}
+	value, err := reader.value(root, 0)
+	if err != nil {
+		return Node{}, err
+	}
+	return Node{Line: root.Line, Value: value, source: dealias(root)}, nil
+}
+
+func (d Dialect) expand(node *yaml.Node) {
+	for _, child := range node.Content {
+		d.expand(child)
+	}
+	if node.Kind != yaml.ScalarNode {
+		return
+	}
+	typed := node.Value
+	if node.Value = d.Expand(typed, node.Line); node.Value == typed || node.Style != 0 {
+		return
+	}
+	// Without quotes, the new text decides whether it is a number or a boolean.
+	if alone, _ := ParseYAML(node.Value); alone != nil && alone.Kind == yaml.ScalarNode && alone.Value == node.Value && alone.Tag != "!!merge" {
+		node.Tag = alone.Tag
+	}
+}
+
+// FromYAML returns the value that a node holds.
+func FromYAML(node *yaml.Node) (any, error) {
+	resolved, err := Dialect{}.resolve(node)
+	return resolved.Value, err
+}
+
 // ParseYAML returns the root of the only YAML or JSON document in text, or nil if there is none.
 func ParseYAML(text string) (*yaml.Node, error) {
 	// The parser builds its whole tree before anything can be counted, at some 200 bytes a value.
@@ -24,7 +87,7 @@ func ParseYAML(text string) (*yaml.Node, error) {
 		separators += strings.Count(text, separator)
 	}
 	if separators > MaxSeparators {
-		return nil, fmt.Errorf("more than the limit of %d keys and list items; split the file", MaxSeparators)
+		return nil, errorAt(0, "more than the limit of %d keys and list items; split the file", MaxSeparators)
 	}
 	if json.Valid([]byte(text)) {
 		text = jsonEscape().ReplaceAllStringFunc(text, joinSurrogates)
@@ -36,13 +99,13 @@ func ParseYAML(text string) (*yaml.Node, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return root, nil
 		} else if err != nil {
-			return nil, fmt.Errorf("%w%s", err, invisibleCause(text))
+			return nil, syntaxError(err, text)
 		}
 		if len(document.Content) == 0 || document.Content[0].ShortTag() == "!!null" {
 			continue
 		}
 		if root != nil {
-			return nil, fmt.Errorf("line %d: a second YAML document starts here; remove the --- line or split the file", document.Line)
+			return nil, errorAt(document.Line, "a second YAML document starts here; remove the --- line or split the file")
 		}
 		root = document.Content[0]
 	}
@@ -59,54 +122,43 @@ func joinSurrogates(escape string) string {
 	return character
 }
 
-// invisibleCause names what an editor does not show and YAML's own message does not mention.
-func invisibleCause(text string) string {
-	for i, line := range strings.Split(text, "\n") {
-		if strings.HasPrefix(strings.TrimLeft(line, " "), "\t") {
-			return fmt.Sprintf("; line %d is indented with a tab, and YAML takes only spaces", i+1)
+// syntaxError looks at the lines around the error for what copying and pasting leaves behind, which the parser does not name.
+func syntaxError(err error, text string) error {
+	syntax, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return errorAt(0, "not valid YAML: %v", err)
+	}
+	number := 0
+	for line := range strings.Lines(text) {
+		if number++; number < syntax.Mark.Line-1 || number > syntax.Mark.Line {
+			continue
 		}
-		if strings.HasPrefix(strings.TrimLeft(line, " "), "\u00a0") || strings.Contains(line, ":\u00a0") {
-			return fmt.Sprintf("; line %d has a no-break space where YAML needs a plain one", i+1)
+		switch content := strings.TrimLeft(line, " "); {
+		case strings.HasPrefix(content, "```"):
+			return &LineError{number, "not valid YAML: remove the Markdown fence (```) around it", err}
+		case strings.HasPrefix(content, "\t"):
+			return &LineError{number, "not valid YAML: this line is indented with a tab; use spaces", err}
+		case strings.Contains(content, "\u00a0"):
+			return &LineError{number, "not valid YAML: this line has a no-break space (U+00A0), as text from a web page does; type a plain space", err}
 		}
 	}
-	return ""
+	advice := "check the indentation, and quote text that holds : # { or ["
+	if start := syntax.ContextMark.Line; start > 0 && start != syntax.Mark.Line {
+		advice = fmt.Sprintf("look at what starts on line %d, %s", start, advice)
+	}
+	return &LineError{syntax.Mark.Line, fmt.Sprintf("not valid YAML (%s); %s", syntax.Message, advice), err}
 }
 
-// FromYAML returns the value that a node holds.
-func FromYAML(node *yaml.Node) (any, error) {
-	reader := yamlReader{anchored: map[*yaml.Node]anchoredValue{}}
-	return reader.value(node, 0)
-}
-
-// UnmarshalYAML reads a YAML mapping, or null.
-func (m *Map) UnmarshalYAML(node *yaml.Node) error {
-	value, err := FromYAML(node)
-	if err != nil {
-		return err
+func dealias(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
 	}
-	read, ok := value.(Map)
-	if !ok && value != nil {
-		return fmt.Errorf("line %d: %w", node.Line, errNotMapping)
-	}
-	*m = read
-	return nil
-}
-
-// MarshalYAML writes the entries in order.
-func (m Map) MarshalYAML() (any, error) {
-	mapping := &yaml.Node{Kind: yaml.MappingNode}
-	for key, value := range m.All() {
-		var pair yaml.Node
-		if err := pair.Encode([]any{key, value}); err != nil {
-			return nil, err
-		}
-		mapping.Content = append(mapping.Content, pair.Content...)
-	}
-	return mapping, nil
+	return node
 }
 
 // yamlReader reads an anchored node once and shares the result, but counts it at every use.
 type yamlReader struct {
+	Dialect
 	anchored map[*yaml.Node]anchoredValue
 	count    int
 	deepest  int
@@ -119,14 +171,12 @@ type anchoredValue struct {
 
 func (r *yamlReader) value(node *yaml.Node, depth int) (any, error) {
 	line := node.Line
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
-	}
+	node = dealias(node)
 	known, seen := r.anchored[node]
 	r.count += max(known.count, 1)
 	r.deepest = max(r.deepest, depth+known.height)
 	if err := checkSize(r.count, r.deepest); err != nil {
-		return nil, fmt.Errorf("line %d: %w", line, err)
+		return nil, errorAt(line, "%v", err)
 	}
 	if seen {
 		return known.value, nil
@@ -143,11 +193,17 @@ func (r *yamlReader) value(node *yaml.Node, depth int) (any, error) {
 
 func (r *yamlReader) convert(node *yaml.Node, depth int) (any, error) {
 	if tag := node.ShortTag(); !strings.HasPrefix(tag, "!!") {
-		return nil, fmt.Errorf("line %d: the YAML tag %s is not supported; if it is text, put it in quotes", node.Line, tag)
+		read := r.Tags[tag]
+		if read == nil || node.Kind != yaml.ScalarNode {
+			return nil, errorAt(node.Line, "the YAML tag %s is not supported; if it is text, put it in quotes", tag)
+		}
+		value, err := read(node.Value)
+		if err != nil {
+			return nil, errorAt(node.Line, "%v", err)
+		}
+		return value, nil
 	}
 	switch node.Kind {
-	case yaml.DocumentNode:
-		return r.value(node.Content[0], depth)
 	case yaml.MappingNode:
 		return r.mapping(node, depth+1)
 	case yaml.SequenceNode:
@@ -160,81 +216,79 @@ func (r *yamlReader) convert(node *yaml.Node, depth int) (any, error) {
 		}
 		return items, nil
 	}
-	return scalar(node), nil
+	return r.scalar(node), nil
 }
 
+// mapping also rewrites the node to one key and value for each entry, in order, which is what Node.Entries walks.
 func (r *yamlReader) mapping(node *yaml.Node, depth int) (any, error) {
 	var own Map
-	var inherited []any
-	for i := 0; i < len(node.Content); i += 2 {
-		keyNode := node.Content[i]
-		value, err := r.value(node.Content[i+1], depth)
+	var sources []Node
+	for pair := range slices.Chunk(node.Content, 2) {
+		value, err := r.value(pair[1], depth)
 		if err != nil {
 			return nil, err
 		}
-		if keyNode.ShortTag() == "!!merge" {
-			sources, several := value.([]any)
-			if !several {
-				sources = []any{value}
-			}
-			inherited = append(inherited, sources...)
-			r.countCopies(sources)
+		if pair[0].ShortTag() == "!!merge" {
+			sources = append(sources, Node{Line: pair[0].Line, Value: value, source: dealias(pair[1])}.Items()...)
 			continue
 		}
-		key, err := mappingKey(keyNode)
-		if err != nil {
-			return nil, err
+		if dealias(pair[0]).Kind != yaml.ScalarNode {
+			return nil, errorAt(pair[0].Line, "a key must be text or a whole number; a value that starts with {{ needs quotes")
 		}
-		if _, repeated := own.Get(key); repeated {
-			return nil, fmt.Errorf("line %d: %q is given twice; keep one", keyNode.Line, fmt.Sprint(key))
+		key := r.key(pair[0])
+		if _, repeated := own.Get(key); repeated && !r.LastKeyWins {
+			return nil, errorAt(pair[0].Line, "%q is given twice; keep one", fmt.Sprint(key))
 		}
 		own.Set(key, value)
 	}
-	return inherit(own, inherited, node.Line)
-}
-
-// countCopies makes the keys that a merge copies count for more than shared values, as they take real memory.
-func (r *yamlReader) countCopies(sources []any) {
-	const weight = 4
-	for _, source := range sources {
-		mapping, _ := source.(Map)
-		r.count += weight * mapping.Len()
+	if 2*own.Len() == len(node.Content) {
+		return own, nil
 	}
+	return r.inherit(node, own, sources)
 }
 
 // inherit applies "<<" merges: a mapping's own keys win, then those of the earliest source.
-func inherit(own Map, sources []any, line int) (Map, error) {
-	if len(sources) == 0 {
-		return own, nil
-	}
-	overlays := make([]Map, len(sources), len(sources)+1)
-	for i, source := range sources {
-		mapping, ok := source.(Map)
+func (r *yamlReader) inherit(node *yaml.Node, own Map, sources []Node) (Map, error) {
+	// The keys that a merge copies count for more than shared values, as they take real memory.
+	const copyWeight = 4
+	var overlays []Map
+	var content []*yaml.Node
+	for _, source := range slices.Backward(sources) {
+		mapping, ok := source.Value.(Map)
 		if !ok {
-			return Map{}, fmt.Errorf("line %d: << takes a mapping or a list of mappings", line)
+			return Map{}, source.Errorf("<< takes a mapping or a list of mappings")
 		}
-		overlays[len(sources)-1-i] = mapping
+		r.count += copyWeight * mapping.Len()
+		overlays, content = append(overlays, mapping), append(content, source.source.Content...)
 	}
-	return Map{}.Merge(append(overlays, own)...), nil
+	pairs := map[any][]*yaml.Node{}
+	for pair := range slices.Chunk(append(content, node.Content...), 2) {
+		if pair[0].ShortTag() != "!!merge" {
+			pairs[r.key(pair[0])] = pair
+		}
+	}
+	merged := Map{}.Merge(append(overlays, own)...)
+	node.Content = nil
+	for key := range merged.All() {
+		node.Content = append(node.Content, pairs[key]...)
+	}
+	return merged, nil
 }
 
-func mappingKey(node *yaml.Node) (any, error) {
-	line := node.Line
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
+func (r *yamlReader) key(node *yaml.Node) any {
+	node = dealias(node)
+	if number, ok := r.scalar(node).(int64); ok {
+		return number
 	}
-	if node.Kind != yaml.ScalarNode {
-		return nil, fmt.Errorf("line %d: a key must be text or a whole number; a value that starts with {{ needs quotes", line)
-	}
-	if number, ok := scalar(node).(int64); ok {
-		return number, nil
-	}
-	return node.Value, nil
+	return node.Value
 }
 
 // scalar makes a number only of what prints back as typed, so that VLAN 010 and AS 65000.10 reach the device unchanged.
-func scalar(node *yaml.Node) any {
+func (r *yamlReader) scalar(node *yaml.Node) any {
 	text := node.Value
+	if r.Plain != nil && node.Style == 0 {
+		return r.Plain(text)
+	}
 	switch node.ShortTag() {
 	case "!!null":
 		return nil
