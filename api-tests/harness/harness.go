@@ -66,7 +66,7 @@ const skipReason = "end-to-end tests skipped: they install and run a real GNS3 s
 
 func enabled() bool { return os.Getenv("GNS3KIT_E2E") == "1" }
 
-// Need skips the test unless GNS3KIT_E2E=1. With it set, nothing skips: what is missing fails.
+// Need skips the test unless GNS3KIT_E2E=1. With it set, what is missing fails.
 func Need(t testing.TB) {
 	t.Helper()
 	if !enabled() {
@@ -74,10 +74,19 @@ func Need(t testing.TB) {
 	}
 }
 
+// needRootFor skips a test of Docker nodes for a developer who is not root. In CI it goes on, to fail.
+func needRootFor(t testing.TB, options sandbox.Options) {
+	t.Helper()
+	if options.Docker && os.Geteuid() != 0 && os.Getenv("CI") == "" {
+		t.Skip(sandbox.ErrDockerNeedsRoot)
+	}
+}
+
 // Server returns the test package's one sandbox with these options, starting it
 // on first use. A test that kills or restarts its server wants [OwnServer].
 func Server(t testing.TB, options sandbox.Options) *sandbox.Server {
 	t.Helper()
+	needRootFor(t, options)
 	options.Version = cmp.Or(options.Version, sandbox.V30)
 	return once(t, shared.servers, options, func() (*sandbox.Server, error) {
 		return sandbox.Start(context.Background(), options)
@@ -88,6 +97,7 @@ func Server(t testing.TB, options sandbox.Options) *sandbox.Server {
 func OwnServer(t testing.TB, options sandbox.Options) *sandbox.Server {
 	t.Helper()
 	Need(t)
+	needRootFor(t, options)
 	server, err := sandbox.Start(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)

@@ -63,7 +63,7 @@ func (a *API) Do(ctx context.Context, method, path string, body, result any) err
 // Token returns the JWT, which is empty on 2.2.
 func (a *API) Token() string { return a.rest.Token }
 
-// furnish adds the FRR template and the second compute to a new server.
+// furnish adds the templates and the second compute to a new server.
 func (s *Server) furnish(ctx context.Context, api *API) error {
 	for _, name := range []string{routerKernel, routerInitrd} {
 		if err := s.addImage(ctx, api, name); err != nil {
@@ -80,8 +80,19 @@ func (s *Server) furnish(ctx context.Context, api *API) error {
 		"kernel_command_line": "console=ttyS0 quiet loglevel=1 no_timer_check mitigations=off cryptomgr.notests",
 		"options":             "-nographic",
 	}
-	if err := api.Do(ctx, http.MethodPost, "/templates", template, nil); err != nil || s.second == nil {
-		return err
+	templates := []Object{template}
+	if s.controller.docker != nil {
+		for _, image := range containerImages {
+			templates = append(templates, image.asTemplate())
+		}
+	}
+	for _, template := range templates {
+		if err := api.Do(ctx, http.MethodPost, "/templates", template, nil); err != nil {
+			return err
+		}
+	}
+	if s.second == nil {
+		return nil
 	}
 	return api.Do(ctx, http.MethodPost, "/computes", Object{
 		"name": SecondCompute, "protocol": "http", "host": "127.0.0.1", "port": s.second.port,

@@ -22,13 +22,19 @@ type installation struct {
 	python    string // Interpreter that has gns3-server.
 	standIns  string // Folder of this repository's supervisor, ubridge and vpcs.
 	emulators string // Folder of launchers for QEMU, Dynamips and Debian's VPCS.
-	router    string // Folder of the FRR kernel and initramfs.
+	router    string // Folder of the FRR kernel and initramfs, and of the containers' images.
 	libraries string // LD_LIBRARY_PATH for the server and the emulators.
 }
 
 // Install fetches and builds what [Start] needs for these versions, unless it is cached.
 func Install(ctx context.Context, versions ...Version) error {
 	group, ctx := errgroup.WithContext(ctx)
+	if os.Geteuid() == 0 {
+		group.Go(func() error {
+			_, err := installDocker(ctx)
+			return err
+		})
+	}
 	for _, version := range versions {
 		group.Go(func() error {
 			_, err := install(ctx, version)
@@ -117,12 +123,12 @@ func installEmulators(ctx context.Context) (launchers, libraries string, err err
 
 // environment is all that a server sees of ours: no proxy, no user settings.
 // The stand-ins come last on PATH, so a real ubridge wins.
-func (in installation) environment(home string) []string {
+func (in installation) environment(home string, programs ...string) []string {
 	return []string{
 		"HOME=" + home,
 		"TMPDIR=" + home,
 		"LANG=C.UTF-8",
-		"PATH=" + strings.Join([]string{in.emulators, os.Getenv("PATH"), in.standIns}, ":"),
+		"PATH=" + strings.Join(append(programs, in.emulators, os.Getenv("PATH"), in.standIns), ":"),
 		"LD_LIBRARY_PATH=" + in.libraries,
 		"MAGIC=" + filepath.Join(in.emulators, "root/usr/lib/file/magic.mgc") + ":/usr/share/misc/magic",
 		"GNS3KIT_VPCS=" + filepath.Join(in.emulators, "vpcs-debian"),

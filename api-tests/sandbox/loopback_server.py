@@ -90,6 +90,33 @@ def vary_tcp_ports() -> None:
     socket.socket.bind = bind_fresh
 
 
+def use_own_docker(socket_path: str) -> None:
+    """Keep GNS3 from the machine's Docker, and ask for less than a privileged container, which a nested machine cannot start."""
+    import aiohttp.web  # noqa: F401 (as above)
+    from gns3server.compute.docker import Docker
+
+    construct, query = Docker.__init__, Docker.query
+
+    def construct_private(self: Docker) -> None:
+        construct(self)
+        self._server_url = socket_path
+
+    async def query_unprivileged(self: Docker, method: str, path: str, **options: Any) -> Any:
+        if path.startswith("containers/create"):
+            options["data"]["StopSignal"] = "SIGKILL"  # A shell as process 1 ignores SIGTERM, at five seconds a stop.
+            options["data"]["HostConfig"].update(
+                Privileged=False,
+                CapAdd=["NET_ADMIN", "NET_RAW", "SYS_ADMIN"],
+                SecurityOpt=["apparmor=unconfined"],
+                # Only the container's own network settings can be written.
+                ReadonlyPaths=["/proc/bus", "/proc/fs", "/proc/irq", "/proc/sysrq-trigger"]
+                + [f"/proc/sys/{name}" for name in os.listdir("/proc/sys") if name != "net"],
+            )
+        return await query(self, method, path, **options)
+
+    Docker.__init__, Docker.query = construct_private, query_unprivileged
+
+
 def drop_ai_stubs() -> None:
     """Without its AI extra, 3.1 has a catch-all route that also answers 501 for API keys."""
     from fastapi import APIRouter
@@ -113,6 +140,7 @@ if __name__ == "__main__":
         drop_ai_stubs()
     if os.environ.get("GNS3KIT_SECOND_COMPUTE") == "true":
         link_computes_on_loopback()
+    use_own_docker(os.environ.get("DOCKER_HOST", "/nonexistent").removeprefix("unix://"))
     from gns3server.main import main
 
     main()

@@ -25,10 +25,11 @@ const startTimeout = 5 * time.Minute
 // process is one gns3-server with its own folder and ports.
 type process struct {
 	installation
-	dir   string
-	port  int
-	ports *portRange
-	env   []string
+	dir    string
+	port   int
+	ports  *portRange
+	env    []string
+	docker *dockerDaemon
 
 	lifeline io.Closer // Closing it makes the supervisor kill the server and its nodes.
 	exited   chan struct{}
@@ -46,7 +47,14 @@ func newProcess(ctx context.Context, in installation, options Options) (*process
 		return nil, err
 	}
 	p := &process{installation: in, ports: ports, port: options.Port, dir: filepath.Join(cache, "run", strconv.Itoa(ports.first))}
-	p.env = append(in.environment(p.dir), fmt.Sprint("GNS3KIT_SECOND_COMPUTE=", options.SecondCompute))
+	p.env = in.environment(p.dir)
+	if options.Docker {
+		if p.docker, err = newDockerDaemon(ctx, ports.first); err != nil {
+			return nil, errors.Join(err, p.remove())
+		}
+		p.env = append(in.environment(p.dir, p.docker.programFolders()...), p.docker.hostVariable())
+	}
+	p.env = append(p.env, fmt.Sprint("GNS3KIT_SECOND_COMPUTE=", options.SecondCompute))
 	if p.port == 0 {
 		p.port = ports.first + 1
 	}
@@ -89,8 +97,11 @@ func (p *process) start(ctx context.Context) error {
 		return err
 	}
 	defer log.Close()
-	command := exec.Command(filepath.Join(p.standIns, "supervisor"),
-		p.python, p.path("loopback_server.py"), "--config", p.path("gns3_server.conf"))
+	server := []string{p.python, p.path("loopback_server.py"), "--config", p.path("gns3_server.conf")}
+	if p.docker != nil {
+		server = p.docker.before(server)
+	}
+	command := exec.Command(filepath.Join(p.standIns, "supervisor"), server...)
 	command.Dir, command.Env = p.dir, p.env
 	command.Stdout, command.Stderr = log, log
 	lifeline, err := command.StdinPipe()
@@ -106,6 +117,11 @@ func (p *process) start(ctx context.Context) error {
 		_ = command.Wait() // The log says why.
 		close(exited)
 	}()
+	if p.docker != nil {
+		if err := p.loadImages(ctx); err != nil {
+			return err
+		}
+	}
 	return p.await(ctx, "listen", func(context.Context) error {
 		conn, err := net.Dial("tcp", loopbackAddress(p.port))
 		if err != nil {
@@ -144,6 +160,9 @@ func (p *process) kill() {
 	if p.lifeline != nil {
 		p.lifeline.Close()
 		<-p.exited
+	}
+	if p.docker != nil {
+		p.docker.clear()
 	}
 }
 

@@ -6,11 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 )
 
 // The two files that an FRR node boots from.
@@ -29,106 +26,82 @@ var (
 		"virtio_ring", "virtio", "virtio_pci_modern_dev", "virtio_pci_legacy_dev", "virtio_pci",
 		"failover", "net_failover", "virtio_net",
 	}
-	routerDaemons = []string{"zebra", "mgmtd", "staticd", "ospfd", "bgpd"}
-	routerFiles   = map[string]string{
-		"init":               routerInit,
-		"etc/passwd":         "root:x:0:0::/root:/bin/sh\nfrr:x:100:100::/var/run/frr:/bin/false\n",
-		"etc/group":          "root:x:0:\nfrr:x:100:\nfrrvty:x:101:frr\n",
+	routerDaemons = []string{"zebra", "mgmtd", "staticd", "ospfd", "ospf6d", "isisd", "bgpd"}
+	accountFiles  = map[string]string{
+		"etc/passwd": "root:x:0:0::/root:/bin/sh\nfrr:x:100:100::/var/run/frr:/bin/false\n",
+		"etc/group":  "root:x:0:\nfrr:x:100:\nfrrvty:x:101:frr\n",
+	}
+	routerFiles = map[string]string{
 		"etc/pam.d/frr":      "auth sufficient /libraries/pam_permit.so\naccount sufficient /libraries/pam_permit.so\n",
 		"etc/frr/vtysh.conf": "service integrated-vtysh-config\n",
 		"etc/frr/frr.conf":   "",
 	}
 )
 
-// installRouter returns a folder with the router's kernel and initramfs.
+// installRouter returns a folder with the router's kernel and initramfs, and the containers' images.
 func installRouter(ctx context.Context) (string, error) {
-	recipe := slices.Concat([]string{fmt.Sprint(routerFiles)}, routerModules, routerDaemons)
+	recipe := slices.Concat([]string{routerInit, routerContainer, fmt.Sprint(accountFiles, routerFiles, len(containerImages))}, routerModules, routerDaemons)
 	return cached(ctx, "frr", recipe, func(dir string) error {
-		image := initramfs{packages: filepath.Join(dir, "packages"), tree: filepath.Join(dir, "tree")}
-		defer os.RemoveAll(image.packages)
-		defer os.RemoveAll(image.tree)
+		packages := filepath.Join(dir, "packages")
+		defer os.RemoveAll(packages)
 		err := withApt(ctx, func(a apt) error {
-			return a.unpack(ctx, image.packages, "frr", "busybox-static", a.kernel)
+			return a.unpack(ctx, packages, "frr", "busybox-static", "bash", "iproute2", a.kernel)
 		})
 		if err != nil {
 			return err
 		}
-		kernel, err := findOne(image.packages, "boot/vmlinuz-*")
-		if err != nil {
-			return err
+		for _, image := range containerImages {
+			if err := image.pack(ctx, packages, dir); err != nil {
+				return err
+			}
 		}
-		if err := errors.Join(copyFile(kernel, filepath.Join(dir, routerKernel)), image.fill(ctx)); err != nil {
-			return err
-		}
-		return image.pack(ctx, filepath.Join(dir, routerInitrd))
+		return packVirtualMachine(ctx, packages, dir)
 	})
 }
 
-// initramfs gathers the router's files from unpacked packages into a tree.
-type initramfs struct {
-	packages, tree string
-}
-
-func (i initramfs) fill(ctx context.Context) error {
-	var errs []error
-	for path, content := range routerFiles {
-		errs = append(errs, writeFile(filepath.Join(i.tree, path), []byte(content), 0o755))
+func packVirtualMachine(ctx context.Context, packages, dir string) error {
+	tree := fileTree{packages: packages, root: filepath.Join(dir, "tree")}
+	defer os.RemoveAll(tree.root)
+	kernel, err := findOne(packages, "boot/vmlinuz-*")
+	if err != nil {
+		return err
 	}
-	errs = append(errs,
-		i.add(i.packages, "bin/busybox", "bin/busybox", "usr/bin/busybox"),
-		i.add("/", "libraries/pam_permit.so", "lib/*/security/pam_permit.so"),
-		i.add("/", "etc/terminfo/v/vt100", "lib/terminfo/v/vt100", "usr/share/terminfo/v/vt100"),
-		i.addProgram(ctx, filepath.Join(i.packages, "usr/bin/vtysh"), "usr/bin/vtysh"),
-	)
-	for n, name := range routerDaemons {
-		if daemon, err := findOne(i.packages, "usr/lib/frr/"+name); err == nil {
-			errs = append(errs, i.addProgram(ctx, daemon, fmt.Sprintf("daemons/%d/%s", n, name)))
-		}
+	errs := []error{
+		copyFile(kernel, filepath.Join(dir, routerKernel)),
+		writeFile(tree.path("init"), []byte(routerInit), 0o755), tree.addBase(), tree.addFRR(ctx),
 	}
 	for n, name := range routerModules {
 		pattern := "lib/modules/*/kernel/*/*/" + name + ".ko*"
-		if module, err := findOne(i.packages, pattern, "usr/"+pattern); err == nil {
-			errs = append(errs, copyFile(module, filepath.Join(i.tree, "modules", fmt.Sprint(n, "-", filepath.Base(module)))))
+		if module, err := findOne(packages, pattern, "usr/"+pattern); err == nil {
+			errs = append(errs, copyFile(module, tree.path(fmt.Sprint("modules/", n, "-", filepath.Base(module)))))
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	// The archive stays uncompressed: unpacking is slow on an emulated CPU.
+	return tree.shell(ctx, `chmod -R a+rX . && find . | bin/busybox cpio -o -H newc -R 0:0 >"$0"`, filepath.Join(dir, routerInitrd))
+}
+
+// addBase adds what every image has.
+func (t fileTree) addBase() error {
+	return errors.Join(
+		t.write(accountFiles),
+		t.add(t.packages, "bin/busybox", "bin/busybox", "usr/bin/busybox"),
+		t.add("/", "etc/terminfo/v/vt100", "lib/terminfo/v/vt100", "usr/share/terminfo/v/vt100"),
+	)
+}
+
+func (t fileTree) addFRR(ctx context.Context) error {
+	errs := []error{
+		t.write(routerFiles),
+		t.add("/", "libraries/pam_permit.so", "lib/*/security/pam_permit.so"),
+		t.addProgram(ctx, "usr/bin/vtysh", "usr/bin/vtysh"),
+	}
+	for n, name := range routerDaemons {
+		if _, err := findOne(t.packages, "usr/lib/frr/"+name); err == nil {
+			errs = append(errs, t.addProgram(ctx, fmt.Sprintf("daemons/%d/%s", n, name), "usr/lib/frr/"+name))
 		}
 	}
 	return errors.Join(errs...)
-}
-
-func (i initramfs) add(root, path string, patterns ...string) error {
-	source, err := findOne(root, patterns...)
-	if err != nil {
-		return err
-	}
-	return copyFile(source, filepath.Join(i.tree, path))
-}
-
-// addProgram copies a program with its shared libraries and their loader.
-func (i initramfs) addProgram(ctx context.Context, program, path string) error {
-	ldd := exec.CommandContext(ctx, "ldd", program)
-	ldd.Env = append(os.Environ(), "LD_LIBRARY_PATH="+LibraryPath(i.packages)+":"+filepath.Join(i.packages, "usr/lib/x86_64-linux-gnu/frr"))
-	listing, err := output(ldd)
-	if err != nil {
-		return err
-	}
-	if strings.Contains(listing, "not found") {
-		return fmt.Errorf("%s lacks a library:\n%s", program, listing)
-	}
-	errs := []error{copyFile(program, filepath.Join(i.tree, path))}
-	for _, match := range regexp.MustCompile(`(?m)^\s*(?:(\S+) => )?(/.*) \(0x`).FindAllStringSubmatch(listing, -1) {
-		name, library := match[1], match[2]
-		target := filepath.Join("libraries", name)
-		if name == "" {
-			target = library // The loader is named by its full path.
-		}
-		errs = append(errs, copyFile(library, filepath.Join(i.tree, target)))
-	}
-	return errors.Join(errs...)
-}
-
-// pack leaves the archive uncompressed: unpacking is slow on an emulated CPU.
-func (i initramfs) pack(ctx context.Context, archive string) error {
-	cpio := exec.CommandContext(ctx, "sh", "-c", `chmod -R a+rX . && find . | bin/busybox cpio -o -H newc -R 0:0 >"$0"`, archive)
-	cpio.Dir = i.tree
-	_, err := output(cpio)
-	return err
 }

@@ -1,5 +1,6 @@
 // Package sandbox runs a real gns3-server on loopback, with the templates "FRR"
-// (a real router under QEMU), "VPCS" and "Ethernet switch". It installs what it
+// (a real router under QEMU), "VPCS" and "Ethernet switch", and with Docker also
+// "FRR-docker", "Linux" (busybox) and "Linux-iproute2" (bash). It installs what it
 // needs into a cache folder, starts no system service, and no process of it
 // outlives the program that started it.
 package sandbox
@@ -38,6 +39,7 @@ type Options struct {
 	Port          int
 	TLS           bool // Serve HTTPS with a certificate from a private authority.
 	SecondCompute bool // Run a second gns3-server as the compute "second".
+	Docker        bool // Run a private Docker daemon, which needs root. The uBridge stand-in links containers on 2.2 and 3.0.
 	Nodes         int  // Open nodes to reserve ports for, if more than [DefaultNodes].
 }
 

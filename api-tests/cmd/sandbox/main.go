@@ -2,7 +2,7 @@
 
 // Sandbox keeps a GNS3 server running in the background, for trying gns3kit by hand.
 //
-//	sandbox start [-port 3080] [-version 3.0.6] [-tls] [-second-compute]
+//	sandbox start [-port 3080] [-version 3.0.6] [-tls] [-second-compute] [-docker] [-nodes 200]
 //	sandbox stop
 //	sandbox install    fetch every version that the tests use
 //	sandbox run ...    like start, in the foreground
@@ -54,6 +54,8 @@ func dispatch(args []string) error {
 	flags.IntVar(&options.Port, "port", 3080, "port on 127.0.0.1; 0 picks a free one")
 	flags.BoolVar(&options.TLS, "tls", false, "serve HTTPS with a private certificate authority")
 	flags.BoolVar(&options.SecondCompute, "second-compute", false, "add a compute named "+sandbox.SecondCompute)
+	flags.BoolVar(&options.Docker, "docker", os.Geteuid() == 0, "run Docker nodes too, which needs root")
+	flags.IntVar(&options.Nodes, "nodes", sandbox.DefaultNodes, "open nodes to reserve ports for")
 	if err := flags.Parse(args[1:]); err != nil {
 		return err
 	}
@@ -114,6 +116,9 @@ func run(owner *flock.Flock, options sandbox.Options) error {
 	}
 	defer server.Stop()
 	fmt.Printf("GNS3 %s is running at %s, with the templates FRR, VPCS and Ethernet switch.\n", server.Version, server.URL)
+	if options.Docker {
+		fmt.Println("Its Docker templates are FRR-docker, Linux and Linux-iproute2.")
+	}
 	fmt.Printf("Connect with: export %s\nLog: %s\n%s\n", strings.Join(server.Env(), " "), server.LogFile, readyMark)
 	<-ctx.Done()
 	return nil

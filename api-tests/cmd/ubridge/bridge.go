@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"net"
 	"slices"
@@ -17,20 +18,30 @@ const (
 	maxDelayed = 1024
 )
 
-// bridge relays frames between two tunnels.
+// bridge relays frames between two ports.
 type bridge struct {
 	mu      sync.Mutex
-	tunnels []*tunnel
+	ports   []port
 	running bool
 	filters []filter
 	capture *capture
 }
 
+// port carries one frame in each read and write. Its String is the arguments that made it.
+type port interface {
+	io.ReadWriteCloser
+	fmt.Stringer
+}
+
 type tunnel struct {
+	*net.UDPConn
 	spec   string
-	conn   *net.UDPConn
 	remote *net.UDPAddr
 }
+
+func (t *tunnel) Write(frame []byte) (int, error) { return t.WriteToUDP(frame, t.remote) }
+
+func (t *tunnel) String() string { return t.spec }
 
 type frame struct {
 	data []byte
@@ -42,10 +53,12 @@ func (b *bridge) execute(verb string, args []string) error {
 	switch verb {
 	case "add_nio_udp":
 		return b.addTunnel(args)
+	case "add_nio_tap":
+		return b.addTap(args)
 	case "remove_nio_udp":
 		return b.removeTunnel(args)
 	case "start":
-		if len(b.tunnels) != 2 {
+		if len(b.ports) != 2 {
 			return errors.New("bridge must have 2 NIOs to be started")
 		}
 		b.running = true
@@ -70,9 +83,6 @@ func (b *bridge) addTunnel(args []string) error {
 	if len(args) != 3 {
 		return errArguments
 	}
-	if len(b.tunnels) == 2 {
-		return errors.New("bridge has already 2 allocated NIOs")
-	}
 	local, err := loopback("127.0.0.1", args[0])
 	if err != nil {
 		return err
@@ -85,9 +95,20 @@ func (b *bridge) addTunnel(args []string) error {
 	if err != nil {
 		return err
 	}
-	t := &tunnel{spec: strings.Join(args, " "), conn: conn, remote: remote}
-	b.tunnels = append(b.tunnels, t)
+	t := &tunnel{spec: strings.Join(args, " "), UDPConn: conn, remote: remote}
+	if err := b.addPort(t); err != nil {
+		conn.Close()
+		return err
+	}
 	go b.receive(t)
+	return nil
+}
+
+func (b *bridge) addPort(added port) error {
+	if len(b.ports) == 2 {
+		return errors.New("bridge has already 2 allocated NIOs")
+	}
+	b.ports = append(b.ports, added)
 	return nil
 }
 
@@ -100,12 +121,12 @@ func loopback(host, port string) (*net.UDPAddr, error) {
 
 func (b *bridge) removeTunnel(args []string) error {
 	spec := strings.Join(args, " ")
-	i := slices.IndexFunc(b.tunnels, func(t *tunnel) bool { return t.spec == spec })
+	i := slices.IndexFunc(b.ports, func(p port) bool { return p.String() == spec })
 	if i < 0 {
 		return fmt.Errorf("bridge has no UDP NIO %q", spec)
 	}
-	err := b.tunnels[i].conn.Close()
-	b.tunnels = slices.Delete(b.tunnels, i, i+1)
+	err := b.ports[i].Close()
+	b.ports = slices.Delete(b.ports, i, i+1)
 	b.running = false
 	return err
 }
@@ -113,17 +134,17 @@ func (b *bridge) removeTunnel(args []string) error {
 func (b *bridge) close() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for _, t := range b.tunnels {
-		t.conn.Close()
+	for _, t := range b.ports {
+		t.Close()
 	}
-	b.tunnels, b.running = nil, false
+	b.ports, b.running = nil, false
 	if b.capture != nil {
 		_ = b.stopCapture()
 	}
 }
 
-// receive filters what arrives on a tunnel. A queue keeps delayed frames in order.
-func (b *bridge) receive(from *tunnel) {
+// receive filters what arrives on a port. A queue keeps delayed frames in order.
+func (b *bridge) receive(from port) {
 	queue := make(chan frame, maxDelayed)
 	defer close(queue)
 	go func() {
@@ -134,7 +155,7 @@ func (b *bridge) receive(from *tunnel) {
 	}()
 	buffer := make([]byte, maxFrame)
 	for {
-		n, err := from.conn.Read(buffer)
+		n, err := from.Read(buffer)
 		if err != nil {
 			return
 		}
@@ -160,10 +181,10 @@ func (b *bridge) passes(f *frame) bool {
 	return b.running
 }
 
-func (b *bridge) forward(from *tunnel, data []byte) {
+func (b *bridge) forward(from port, data []byte) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	i := slices.Index(b.tunnels, from)
+	i := slices.Index(b.ports, from)
 	if !b.running || i < 0 {
 		return
 	}
@@ -172,8 +193,8 @@ func (b *bridge) forward(from *tunnel, data []byte) {
 			log.Print(err)
 		}
 	}
-	to := b.tunnels[1-i]
-	if _, err := to.conn.WriteToUDP(data, to.remote); err != nil {
+	to := b.ports[1-i]
+	if _, err := to.Write(data); err != nil {
 		log.Print(err)
 	}
 }

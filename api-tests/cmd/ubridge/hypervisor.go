@@ -68,10 +68,14 @@ func (h *hypervisor) execute(line string) (reply string, err error) {
 	reader := csv.NewReader(strings.NewReader(line))
 	reader.Comma, reader.LazyQuotes = ' ', true
 	words, err := reader.Read()
-	if err != nil || len(words) < 3 || words[0] != "bridge" {
-		return "", unsupported(line)
+	switch {
+	case err != nil || len(words) < 3:
+	case words[0] == "bridge":
+		return "OK", h.onBridge(words[1], words[2], words[3:])
+	case words[0] == "docker":
+		return "OK", h.onDocker(words[1], words[2], words[3:])
 	}
-	return "OK", h.onBridge(words[1], words[2], words[3:])
+	return "", unsupported(line)
 }
 
 func (h *hypervisor) onBridge(verb, name string, args []string) error {

@@ -1,7 +1,7 @@
 // Ubridge stands in for uBridge, which GNS3 needs for every link and which no
-// package registry carries. It joins pairs of loopback UDP tunnels, with
+// package registry carries. It joins loopback UDP tunnels and containers' TAP devices, with
 // captures and the frequency_drop, packet_loss, delay and corrupt filters.
-// Whatever else it is asked for (BPF, TAP devices, kernel bridges) it refuses.
+// Whatever else it is asked for (BPF, host interfaces, kernel bridges) it refuses.
 package main
 
 import (

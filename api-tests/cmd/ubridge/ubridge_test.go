@@ -47,7 +47,7 @@ func newBench(t *testing.T) *bench {
 		t.Cleanup(func() { b.ends[i].Close() })
 		b.ok(fmt.Sprint("bridge add_nio_udp b 0 127.0.0.1 ", b.ends[i].LocalAddr().(*net.UDPAddr).Port))
 		h.mu.Lock()
-		b.ports[i] = h.bridges["b"].tunnels[i].conn.LocalAddr()
+		b.ports[i] = h.bridges["b"].ports[i].(*tunnel).LocalAddr()
 		h.mu.Unlock()
 	}
 	b.ok("bridge start b")
@@ -162,7 +162,7 @@ func TestRefusesWhatItCannotDo(t *testing.T) {
 	for line, want := range map[string]string{
 		`bridge add_packet_filter b f bpf "icmp and host a"`: "does not support",
 		"bridge add_packet_filter b f delay -5 0":            "not a valid value",
-		"bridge add_nio_tap b tap0":                          "does not support",
+		"bridge add_nio_ethernet b eth0":                     "does not support",
 		"bridge add_nio_udp empty 0 192.0.2.1 9":             "not a loopback address",
 		"brctl create br0":                                   "does not support",
 		"bridge create b":                                    "already exist",
