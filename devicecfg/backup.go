@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/gns3kit/gns3kit/devicecfg/internal/configtext"
-	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 	"github.com/gns3kit/gns3kit/templates/textfile"
 	"github.com/gns3kit/gns3kit/terminal/stream"
 )
@@ -36,26 +35,24 @@ func (p *Pool) Backup(ctx context.Context, targets []Target, options BackupOptio
 	if err != nil {
 		return nil, err
 	}
-	return options.run(ctx, targets, func(ctx context.Context, device int, result *Result) error {
-		target := targets[device]
-		return p.withRunning(ctx, target, options.options(), result, func(_ *console.Conn, running string) error {
-			if options.Dir == "" {
-				result.Output = running
-				return nil
-			}
-			path := backupFile(options.Dir, target.Name)
-			if err := writeAtomically(path, running); err != nil {
-				return fmt.Errorf("cannot write the backup: %w", err)
-			}
-			result.File, result.Output = path, fmt.Sprintf("%d lines", strings.Count(running, "\n"))
-			return nil
-		})
+	return p.each(ctx, targets, options.Batch, func(ctx context.Context, _ int, s *Session, result *Result) error {
+		running, err := s.Running(ctx)
+		if err != nil || options.Dir == "" {
+			result.Output = running
+			return err
+		}
+		path := backupFile(options.Dir, s.target.Name)
+		if err := writeAtomically(path, running); err != nil {
+			return fmt.Errorf("cannot write the backup: %w", err)
+		}
+		result.File, result.Output = path, fmt.Sprintf("%d lines", strings.Count(running, "\n"))
+		return nil
 	}), nil
 }
 
 // distinctFiles checks the targets, and that no two would share a file where letter case is ignored.
 func (b Batch) distinctFiles(targets []Target, dir string) ([]Target, error) {
-	targets, err := distinct(targets)
+	targets, err := b.distinct(targets)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +64,7 @@ func (b Batch) distinctFiles(targets []Target, dir string) ([]Target, error) {
 		}
 		names[folded] = target.Name
 	}
-	return targets, b.check(targets)
+	return targets, nil
 }
 
 func writeAtomically(path, text string) error {
@@ -83,27 +80,19 @@ func writeAtomically(path, text string) error {
 	return os.Rename(file.Name(), path)
 }
 
-func (p *Pool) withRunning(ctx context.Context, target Target, options console.Options, result *Result, work func(conn *console.Conn, running string) error) error {
-	return p.atPrompt(ctx, target, options, result, func(conn *console.Conn) error {
-		if err := prepare(ctx, conn, true); err != nil {
-			return err
-		}
-		running, err := readRunning(ctx, conn)
-		if err != nil {
-			return err
-		}
-		return work(conn, running)
-	})
-}
-
-func readRunning(ctx context.Context, conn *console.Conn) (string, error) {
+// Running returns the running configuration as a backup file holds it, secrets and all.
+func (s *Session) Running(ctx context.Context) (string, error) {
+	conn, err := s.ready(ctx, true)
+	if err != nil {
+		return "", err
+	}
 	command := conn.Platform.Running.Command
 	if command == "" {
 		return "", fmt.Errorf("the platform %s defines no running configuration", conn.Platform.Name)
 	}
 	output, err := conn.Show(ctx, command)
 	if err != nil {
-		return "", fmt.Errorf("%q: %w", command, err)
+		return "", fmt.Errorf("%q: %w", command, s.failed(err))
 	}
 	if complete := conn.Platform.Running.Complete; len(complete) > 0 && !complete.Match(output[max(0, len(output)-200):]) {
 		return "", fmt.Errorf("%q did not print a whole configuration: it ended with %q", command, output[max(0, len(output)-200):])
@@ -176,13 +165,13 @@ func (p *Pool) Diff(ctx context.Context, targets []Target, options DiffOptions) 
 	if err != nil {
 		return nil, err
 	}
-	return options.run(ctx, targets, func(ctx context.Context, device int, result *Result) error {
-		target := targets[device]
-		result.File = options.fileOf(target)
-		return p.withRunning(ctx, target, options.options(), result, func(conn *console.Conn, running string) error {
-			result.Output = configtext.Diff(conn.Platform, saved[device], asSaved(target, saved[device], running))
+	return p.each(ctx, targets, options.Batch, func(ctx context.Context, device int, s *Session, result *Result) error {
+		result.File = options.fileOf(s.target)
+		running, err := s.Running(ctx)
+		if err == nil {
+			result.Output = configtext.Diff(s.conn.Platform, saved[device], asSaved(s.target, saved[device], running))
 			result.Differs = new(result.Output != "")
-			return nil
-		})
+		}
+		return err
 	}), nil
 }

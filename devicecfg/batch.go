@@ -52,24 +52,27 @@ func (b Batch) check(targets []Target) error {
 		return fmt.Errorf("the number of devices at once cannot be %d", b.Parallel)
 	}
 	for _, target := range targets {
-		if target.Err != nil {
-			continue
-		}
-		if target.Dial == nil || target.Key == "" {
-			return fmt.Errorf("device %q needs a Dial and a Key", target.Name)
-		}
-		if err := console.CheckLine(target.Login.Username); err != nil {
-			return fmt.Errorf("the user name for %q: %w", target.Name, err)
-		}
-		if _, err := platformOf(target); err != nil {
-			return fmt.Errorf("device %q: %w", target.Name, err)
+		if err := checkTarget(target); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (b Batch) options() console.Options {
-	return console.Options{Timeout: cmp.Or(b.Timeout, DefaultTimeout)}
+func checkTarget(target Target) error {
+	if target.Err != nil {
+		return nil //nolint:nilerr // it is that device's result, not bad input
+	}
+	if target.Dial == nil || target.Key == "" {
+		return fmt.Errorf("device %q needs a Dial and a Key", target.Name)
+	}
+	if err := console.CheckLine(target.Login.Username); err != nil {
+		return fmt.Errorf("the user name for %q: %w", target.Name, err)
+	}
+	if _, err := platformOf(target); err != nil {
+		return fmt.Errorf("device %q: %w", target.Name, err)
+	}
+	return nil
 }
 
 // meter adds up the progress of all devices.
@@ -100,27 +103,26 @@ func (m *meter) advance(device, share int, message string) {
 	m.report(m.done, m.total, message)
 }
 
-// deviceWork does one device's part of a call and fills in its result.
-type deviceWork func(ctx context.Context, device int, result *Result) error
+// deviceWork does one device's part of a call, and leaves the status of the result to its caller.
+type deviceWork func(ctx context.Context, device int, s *Session, result *Result) error
 
-// run does work on every target and counts each as one step.
-func (b Batch) run(ctx context.Context, targets []Target, work deviceWork) []Result {
+// each does work on every target and counts each as one step.
+func (p *Pool) each(ctx context.Context, targets []Target, b Batch, work deviceWork) []Result {
 	results := make([]Result, len(targets))
-	b.runFrom(ctx, 0, targets, results, b.meter(len(targets), func(int) int { return 1 }), work)
+	p.fanOut(ctx, targets, 0, b, b.meter(len(targets), func(int) int { return 1 }), results, work)
 	return results
 }
 
-// runFrom does work on the targets from first on.
-func (b Batch) runFrom(ctx context.Context, first int, targets []Target, results []Result, progress *meter, work deviceWork) {
+// fanOut does work on the targets from first on, each in a session of its own.
+func (p *Pool) fanOut(ctx context.Context, targets []Target, first int, b Batch, progress *meter, results []Result, work deviceWork) {
 	var group errgroup.Group
 	group.SetLimit(min(cmp.Or(b.Parallel, MaxParallel), MaxParallel))
 	for i := first; i < len(targets); i++ {
 		group.Go(func() error {
-			err := targets[i].Err
-			if err == nil {
-				err = guarded(ctx, i, &results[i], work)
-			}
-			results[i].finish(targets[i], err)
+			s := p.Session(targets[i], b.Timeout)
+			s.progress = func(line int) { progress.advance(i, min(line, progress.weights[i]), targets[i].Name) }
+			results[i], _ = s.report(func(result *Result) error { return guarded(ctx, i, s, result, work) })
+			s.Close()
 			progress.advance(i, progress.weights[i], targets[i].Name+": "+results[i].Status)
 			return nil
 		})
@@ -129,7 +131,10 @@ func (b Batch) runFrom(ctx context.Context, first int, targets []Target, results
 }
 
 // guarded keeps a fault on one device from ending the process in the middle of the others' changes.
-func guarded(ctx context.Context, device int, result *Result, work deviceWork) (err error) {
+func guarded(ctx context.Context, device int, s *Session, result *Result, work deviceWork) (err error) {
+	if s.target.Err != nil {
+		return s.target.Err
+	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal fault, with the work on this device perhaps partly done: %v\n%s", cause, debug.Stack())
@@ -138,15 +143,18 @@ func guarded(ctx context.Context, device int, result *Result, work deviceWork) (
 	// With one context for all, every wait of every device would contend for its lock.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	return work(ctx, device, result)
+	return work(ctx, device, s, result)
 }
 
-// distinct drops repeated targets.
-func distinct(targets []Target) ([]Target, error) {
+// distinct drops repeated targets and checks the rest.
+func (b Batch) distinct(targets []Target) ([]Target, error) {
 	entries := make([]Entry, len(targets))
 	for i, target := range targets {
 		entries[i].Target = target
 	}
 	merged, _, err := mergeTargets(entries)
-	return merged, err
+	if err != nil {
+		return nil, err
+	}
+	return merged, b.check(merged)
 }

@@ -148,14 +148,14 @@ func sourceFor(target Target, template string) (string, error) {
 	if !strings.HasPrefix(template, templates.BuiltinPrefix) {
 		return template, nil
 	}
-	kind, err := platformOf(target)
+	p, err := platformOf(target)
 	if err != nil {
 		return "", err
 	}
-	if kind.Name == "" {
+	if p.Name == "" {
 		return "", errors.New("a dry run of a built-in template needs the device's platform")
 	}
-	return templates.Builtin(strings.TrimSpace(template), kind.Name)
+	return templates.Builtin(strings.TrimSpace(template), p.Name)
 }
 
 // withoutBlankLines splits text and removes the empty lines that a template's own tags leave, except inside text blocks.
@@ -163,13 +163,13 @@ func withoutBlankLines(target Target, text string) ([]string, error) {
 	if text == "" {
 		return nil, nil
 	}
-	kind, err := platformOf(target)
+	p, err := platformOf(target)
 	if err != nil {
 		return nil, err
 	}
 	var kept []string
 	for lines := splitLines(text); len(lines) > 0; {
-		length, _, _ := console.BlockLength(kind, lines)
+		length, _, _ := console.BlockLength(p, lines)
 		if strings.TrimSpace(lines[0]) != "" {
 			kept = append(kept, lines[:length]...)
 		}
@@ -181,15 +181,9 @@ func withoutBlankLines(target Target, text string) ([]string, error) {
 // detectAll fills in the platforms that are not known, or why they cannot be.
 func (p *Pool) detectAll(ctx context.Context, targets []Target, batch Batch) {
 	batch.Progress = nil
-	batch.run(ctx, targets, func(ctx context.Context, device int, result *Result) error {
-		target := &targets[device]
-		if target.Platform == "" {
-			target.Err = p.atPrompt(ctx, *target, batch.options(), result, func(conn *console.Conn) error {
-				err := identify(ctx, conn)
-				target.Platform = conn.Platform.Name
-				return err
-			})
-		}
+	p.each(ctx, targets, batch, func(ctx context.Context, device int, s *Session, _ *Result) error {
+		_, targets[device].Err = s.Platform(ctx)
+		targets[device].Platform = s.target.Platform
 		return nil
 	})
 }

@@ -3,7 +3,6 @@ package devicecfg
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -22,31 +21,29 @@ var hostOrAddress = lazyPattern(`^[0-9A-Za-z:][0-9A-Za-z.:_-]{0,252}$`)
 // Ping has a device ping an address a few times. An error means that the device could not be asked,
 // or that its answer was not that of a ping; it says nothing about the address.
 func (p *Pool) Ping(ctx context.Context, target Target, address string) (PingResult, error) {
+	s := p.Session(target, 0)
+	defer s.Close()
+	return s.Ping(ctx, address)
+}
+
+// Ping has the device ping an address, as Pool.Ping does.
+func (s *Session) Ping(ctx context.Context, address string) (PingResult, error) {
 	if !hostOrAddress().MatchString(address) {
 		return PingResult{}, fmt.Errorf("%q is not an address or a host name", address)
 	}
-	var batch Batch
-	targets := []Target{target}
-	if err := batch.check(targets); err != nil {
-		return PingResult{}, err
-	}
 	var received int
-	result := batch.run(ctx, targets, func(ctx context.Context, _ int, result *Result) error {
-		return p.atPrompt(ctx, target, batch.options(), result, func(conn *console.Conn) (err error) {
-			if err := prepare(ctx, conn, false); err != nil {
-				return err
-			}
-			result.Output, received, err = p.ping(ctx, conn, target, address)
-			return err
-		})
-	})[0]
-	if result.Failed() {
-		return PingResult{Output: result.Output}, errors.New(result.Error)
-	}
-	return PingResult{Received: received, Output: result.Output}, nil
+	result, err := s.report(func(result *Result) (err error) {
+		result.Output, received, err = s.ping(ctx, address)
+		return err
+	})
+	return PingResult{Received: received, Output: result.Output}, err
 }
 
-func (p *Pool) ping(ctx context.Context, conn *console.Conn, target Target, address string) (output string, received int, err error) {
+func (s *Session) ping(ctx context.Context, address string) (output string, received int, err error) {
+	conn, err := s.ready(ctx, false)
+	if err != nil {
+		return "", 0, err
+	}
 	command := conn.Platform.Ping.Command
 	if strings.Contains(address, ":") {
 		command = cmp.Or(conn.Platform.Ping.Command6, command)
@@ -58,7 +55,7 @@ func (p *Pool) ping(ctx context.Context, conn *console.Conn, target Target, addr
 	if err := console.CheckCommand(conn.Platform, command); err != nil {
 		return "", 0, fmt.Errorf("%q: %w", command, err)
 	}
-	err = p.audited("device_show", target, []string{command}, func() (err error) {
+	err = s.audited("device_show", []string{command}, func() (err error) {
 		output, err = conn.Run(ctx, command)
 		return err
 	})

@@ -3,7 +3,6 @@ package devicecfg
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -51,15 +50,17 @@ func (p *Pool) Close() {
 	closing.Wait()
 }
 
-func (p *Pool) take(key string) *connection {
+// take returns the connection that was kept for target, if it was made with the same login and encoding.
+func (p *Pool) take(target Target) *connection {
 	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	conn := p.idle[key]
-	if conn == nil {
+	conn := p.idle[target.Key]
+	delete(p.idle, target.Key)
+	p.mutex.Unlock()
+	if conn == nil || !conn.expiry.Stop() {
 		return nil
 	}
-	delete(p.idle, key)
-	if !conn.expiry.Stop() {
+	if conn.login != target.Login || conn.encoding != target.Encoding {
+		_ = conn.Close()
 		return nil
 	}
 	return conn
@@ -72,7 +73,7 @@ func (p *Pool) keep(key string, conn *connection) {
 		go conn.Close()
 		return
 	}
-	p.idle[key] = conn
+	p.idle[key], conn.Logs, conn.Notes = conn, nil, nil
 	conn.expiry = time.AfterFunc(IdleTimeout, func() {
 		p.mutex.Lock()
 		if p.idle[key] == conn {
@@ -83,63 +84,18 @@ func (p *Pool) keep(key string, conn *connection) {
 	})
 }
 
-// atPrompt runs work as the only writer on the target's console, at a prompt that answers.
-func (p *Pool) atPrompt(ctx context.Context, target Target, options console.Options, result *Result, work func(*console.Conn) error) error {
-	unlock, err := lockConsole(ctx, target.Key)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	options.Login, options.SSH, options.DelayedACK = console.Login(target.Login), target.SSH, target.DelayedACK
-	conn, err := p.reach(ctx, target, options)
-	if conn == nil {
-		return err
-	}
-	reached := err == nil
-	if reached {
-		err = work(conn.Conn)
-	}
-	result.Logs, result.Notes = append(result.Logs, conn.Logs...), append(result.Notes, conn.Notes...)
-	if reached && !errors.Is(err, console.ErrLinkLost) {
-		p.keep(target.Key, conn)
-	} else {
-		_ = conn.Close()
-	}
-	return err
-}
-
-// reach reuses a connection if it still answers. Nothing has been entered yet, so dialling again is safe.
-func (p *Pool) reach(ctx context.Context, target Target, options console.Options) (*connection, error) {
-	kind, err := platformOf(target)
-	if err != nil {
-		return nil, err
-	}
-	if conn := p.take(target.Key); conn != nil {
-		if conn.login == target.Login && conn.encoding == target.Encoding {
-			conn.Begin(options)
-			if kind.Name == "" || kind == conn.Platform {
-				err = conn.Reach(ctx)
-			} else {
-				err = conn.Become(ctx, kind)
-			}
-			if !errors.Is(err, console.ErrLinkLost) {
-				return conn, err
-			}
-		}
-		_ = conn.Close()
-	}
+func dial(ctx context.Context, target Target, p *platform.Platform) (*connection, error) {
 	session, err := target.Dial(ctx, terminal.Options{
 		Encoding: target.Encoding, Columns: terminalColumns, BufferSize: console.MaxOutputBytes,
 	})
 	if err != nil {
 		return nil, err
 	}
-	opened, err := console.Open(sessionStream{session, session.Follow()}, kind)
+	opened, err := console.Open(sessionStream{session, session.Follow()}, p)
 	if err != nil {
 		return nil, errors.Join(err, session.Close())
 	}
-	opened.Begin(options)
-	return &connection{Conn: opened, login: target.Login, encoding: target.Encoding}, opened.Reach(ctx)
+	return &connection{Conn: opened, login: target.Login, encoding: target.Encoding}, nil
 }
 
 // terminalColumns is the width offered to a device that asks; most accept no more.
@@ -157,54 +113,12 @@ func platformOf(target Target) (*platform.Platform, error) {
 	return registry.Lookup(target.Platform)
 }
 
-// identify asks a device of unknown platform what it is.
-func identify(ctx context.Context, conn *console.Conn) error {
-	if conn.Platform.Name != "" {
-		return nil
-	}
+func allPlatforms() ([]*platform.Platform, error) {
 	registry, err := platform.Default()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	known, err := registry.All()
-	if err != nil {
-		return err
-	}
-	return conn.Detect(ctx, known)
-}
-
-// prepare gets a device at a prompt ready for commands.
-func prepare(ctx context.Context, conn *console.Conn, privilegeRequired bool) error {
-	if err := identify(ctx, conn); err != nil {
-		return err
-	}
-	return conn.Prepare(ctx, privilegeRequired)
-}
-
-// audited records an action before it is done, and how it went.
-func (p *Pool) audited(event string, target Target, lines []string, action func() error) error {
-	redact := target.Login.redactor()
-	record := audit.Record{Event: event, Device: target.Name, Command: target.Key, Lines: make([]string, len(lines))}
-	for i, line := range lines {
-		record.Lines[i] = redact(line)
-	}
-	begun, err := p.Audit.Begin(record)
-	if err != nil {
-		return err
-	}
-	err = action()
-	return errors.Join(err, begun.End(summary(err)))
-}
-
-// summary describes a failure without the device's words, which stay out of the audit log.
-func summary(err error) error {
-	if line, ok := errors.AsType[*console.LineError](err); ok {
-		return fmt.Errorf("stopped at line %d", line.Number)
-	}
-	if err != nil {
-		return errors.New("stopped")
-	}
-	return nil
+	return registry.All()
 }
 
 type sessionStream struct {

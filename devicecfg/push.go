@@ -52,64 +52,76 @@ type PushOptions struct {
 
 // Push enters configuration lines and stops each device at its first line that fails.
 func (p *Pool) Push(ctx context.Context, entries []Entry, options PushOptions) ([]Result, error) {
-	settings, err := options.settings()
-	if err != nil {
+	if err := options.configure(&console.Options{}); err != nil {
 		return nil, err
 	}
 	targets, lines, err := p.render(ctx, entries, options.Template, options.Batch, options.DryRun)
 	if err != nil {
 		return nil, err
 	}
-	for device, target := range targets {
-		if device > 0 && sameScript(targets[device-1], target) && slices.Equal(lines[device-1], lines[device]) {
+	for i, target := range targets {
+		checked := i > 0 && targets[i-1].Err == nil && targets[i-1].Platform == target.Platform && slices.Equal(lines[i-1], lines[i])
+		if checked || target.Err != nil {
 			continue
 		}
-		if err := checkScript(target, lines[device]); err != nil {
+		if err := CheckLines(target.Platform, lines[i]); err != nil {
 			return nil, fmt.Errorf("nothing was sent: device %q: %w", target.Name, err)
 		}
 	}
 	progress := options.meter(len(targets), func(device int) int { return len(lines[device]) + 1 })
-	return options.runWithCanary(ctx, targets, progress, func(ctx context.Context, device int, result *Result) error {
-		target := targets[device]
-		if options.DryRun {
-			result.Output, result.DryRun = strings.Join(lines[device], "\n"), true
-			return nil
-		}
-		result.Applied = new(0)
-		return p.atPrompt(ctx, target, settings, result, func(conn *console.Conn) error {
-			if err := prepare(ctx, conn, true); err != nil {
-				return err
-			}
-			steps, err := console.Script(conn.Platform, lines[device])
-			if err != nil {
-				return err
-			}
-			return p.audited("device_push", target, lines[device], func() error {
-				outcome, err := conn.Push(ctx, steps, options.Save, func(line int) { progress.advance(device, line, target.Name) })
-				result.record(outcome)
-				return err
-			})
-		})
+	return p.rollOut(ctx, targets, options.Changes, progress, func(ctx context.Context, device int, s *Session, result *Result) error {
+		return s.push(ctx, lines[device], options.Changes, result)
 	}), nil
 }
 
-// sameScript reports whether lines that passed checkScript for one target also do for the next.
-func sameScript(checked, next Target) bool {
-	return checked.Err == nil && checked.Platform == next.Platform
+// Push enters configuration, which may be many lines, and stops at the first that fails.
+// The options that concern a batch, its timeout among them, are not used.
+func (s *Session) Push(ctx context.Context, config string, changes Changes) (Result, error) {
+	return s.report(func(result *Result) error { return s.push(ctx, splitLines(config), changes, result) })
 }
 
-func checkScript(target Target, lines []string) error {
-	if target.Err != nil {
-		return nil //nolint:nilerr // it is that device's result, not bad input
+func (s *Session) push(ctx context.Context, lines []string, changes Changes, result *Result) error {
+	if changes.DryRun {
+		result.Output, result.DryRun = strings.Join(lines, "\n"), true
+		return nil
 	}
-	kind, err := platformOf(target)
+	result.Applied = new(0)
+	conn, err := s.readyFor(ctx, changes)
 	if err != nil {
 		return err
 	}
-	if kind.Name == "" {
-		return console.CheckLines(kind, lines)
+	steps, err := console.Script(conn.Platform, lines)
+	if err != nil {
+		return err
 	}
-	_, err = console.Script(kind, lines)
+	return s.audited("device_push", lines, func() error {
+		outcome, err := conn.Push(ctx, steps, changes.Save, s.progress)
+		result.record(outcome)
+		return err
+	})
+}
+
+// readyFor is ready for a change with the given options.
+func (s *Session) readyFor(ctx context.Context, changes Changes) (*console.Conn, error) {
+	options := s.options
+	if err := changes.configure(&options); err != nil {
+		return nil, err
+	}
+	s.use(options)
+	return s.ready(ctx, true)
+}
+
+// CheckLines reports, with no device, the first line that a push would refuse to send to a platform.
+// Without a platform it checks what holds for all.
+func CheckLines(platformName string, lines []string) error {
+	p, err := platformOf(Target{Platform: platformName})
+	if err != nil {
+		return err
+	}
+	if p.Name == "" {
+		return console.CheckLines(p, lines)
+	}
+	_, err = console.Script(p, lines)
 	return err
 }
 
@@ -120,17 +132,17 @@ func (r *Result) record(outcome console.Outcome) {
 	}
 }
 
-func (c Changes) settings() (console.Options, error) {
-	settings := c.options()
-	settings.Pace = c.Pace
+// configure checks the options and puts them in settings.
+func (c Changes) configure(settings *console.Options) error {
+	settings.Pace, settings.Answers, settings.Accept = c.Pace, nil, nil
 	if c.Pace < 0 || c.Pace > MaxPace {
-		return settings, fmt.Errorf("the pace must be between 0 and %s a character, not %s", MaxPace, c.Pace)
+		return fmt.Errorf("the pace must be between 0 and %s a character, not %s", MaxPace, c.Pace)
 	}
 	if c.Canary < 0 {
-		return settings, fmt.Errorf("the canary cannot be %d devices", c.Canary)
+		return fmt.Errorf("the canary cannot be %d devices", c.Canary)
 	}
 	if len(c.Answers)+len(c.Accept) > MaxRules {
-		return settings, fmt.Errorf("there are more answers and accepted messages than the limit of %d", MaxRules)
+		return fmt.Errorf("there are more answers and accepted messages than the limit of %d", MaxRules)
 	}
 	for _, answer := range c.Answers {
 		question, err := textOrPattern(answer.Question)
@@ -138,18 +150,18 @@ func (c Changes) settings() (console.Options, error) {
 			err = console.CheckLine(answer.Reply)
 		}
 		if err != nil {
-			return settings, fmt.Errorf("the answer to %.100q: %w", answer.Question, err)
+			return fmt.Errorf("the answer to %.100q: %w", answer.Question, err)
 		}
 		settings.Answers = append(settings.Answers, platform.Answer{Question: question, Reply: answer.Reply})
 	}
 	for _, text := range c.Accept {
 		accepted, err := textOrPattern(text)
 		if err != nil {
-			return settings, fmt.Errorf("accept: %w", err)
+			return fmt.Errorf("accept: %w", err)
 		}
 		settings.Accept = append(settings.Accept, accepted...)
 	}
-	return settings, nil
+	return nil
 }
 
 // pastedBrackets finds the "[confirm]" of a pasted question, which as a character class would match nearly anything.
@@ -170,16 +182,17 @@ func textOrPattern(text string) (platform.Patterns, error) {
 	return patterns, err
 }
 
-func (c Changes) runWithCanary(ctx context.Context, targets []Target, progress *meter, work deviceWork) []Result {
+// rollOut does work on the canaries, and on the rest only if all of those succeed.
+func (p *Pool) rollOut(ctx context.Context, targets []Target, c Changes, progress *meter, work deviceWork) []Result {
 	results := make([]Result, len(targets))
 	canaries := min(c.Canary, len(targets))
-	c.runFrom(ctx, 0, targets[:canaries], results, progress, work)
+	p.fanOut(ctx, targets[:canaries], 0, c.Batch, progress, results, work)
 	if failed := slices.IndexFunc(results[:canaries], Result.Failed); failed >= 0 && !c.DryRun {
-		work = func(_ context.Context, _ int, result *Result) error {
+		work = func(_ context.Context, _ int, _ *Session, result *Result) error {
 			result.Applied = new(0)
 			return fmt.Errorf("not started, because the canary %q failed", targets[failed].Name)
 		}
 	}
-	c.runFrom(ctx, canaries, targets, results, progress, work)
+	p.fanOut(ctx, targets, canaries, c.Batch, progress, results, work)
 	return results
 }

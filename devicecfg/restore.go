@@ -26,11 +26,11 @@ type RestoreOptions struct {
 // Restore sends what it takes to make each running configuration match its backup, then reads it back.
 // If anything still differs the device fails, and its Output is the diff. A dry run reads the device.
 func (p *Pool) Restore(ctx context.Context, targets []Target, options RestoreOptions) ([]Result, error) {
-	settings, err := options.settings()
-	if err != nil {
+	if err := options.configure(&console.Options{}); err != nil {
 		return nil, err
 	}
-	if targets, err = options.distinctFiles(targets, options.Dir); err != nil {
+	targets, err := options.distinctFiles(targets, options.Dir)
+	if err != nil {
 		return nil, err
 	}
 	saved, err := options.read(targets)
@@ -38,26 +38,32 @@ func (p *Pool) Restore(ctx context.Context, targets []Target, options RestoreOpt
 		return nil, err
 	}
 	progress := options.meter(len(targets), func(int) int { return 1 })
-	return options.runWithCanary(ctx, targets, progress, func(ctx context.Context, device int, result *Result) error {
-		target := targets[device]
-		result.File = options.fileOf(target)
-		return p.withRunning(ctx, target, settings, result, func(conn *console.Conn, running string) error {
-			job := restoration{pool: p, conn: conn, target: target, options: options, saved: saved[device], result: result}
-			return job.run(ctx, running)
-		})
+	return p.rollOut(ctx, targets, options.Changes, progress, func(ctx context.Context, device int, s *Session, result *Result) error {
+		result.File = options.fileOf(s.target)
+		return restoration{s, options, saved[device], result}.run(ctx)
 	}), nil
 }
 
+// Restore makes the device match config, as Pool.Restore does. The options' Batch, Canary and Backups are not used.
+func (s *Session) Restore(ctx context.Context, config string, options RestoreOptions) (Result, error) {
+	return s.report(func(result *Result) error { return restoration{s, options, config, result}.run(ctx) })
+}
+
 type restoration struct {
-	pool    *Pool
-	conn    *console.Conn
-	target  Target
+	*Session
 	options RestoreOptions
 	saved   string
 	result  *Result
 }
 
-func (r restoration) run(ctx context.Context, running string) error {
+func (r restoration) run(ctx context.Context) error {
+	if _, err := r.readyFor(ctx, r.options.Changes); err != nil {
+		return err
+	}
+	running, err := r.Running(ctx)
+	if err != nil {
+		return err
+	}
 	kind := r.conn.Platform
 	// A line that the device would misread matters only if the device lacks it, and send checks those.
 	lenient := *kind
@@ -83,7 +89,7 @@ func (r restoration) run(ctx context.Context, running string) error {
 		if failure = r.send(ctx, plan); console.Uncertain(failure) || errors.Is(failure, console.ErrLinkLost) {
 			return failure
 		}
-		readBack, err := readRunning(ctx, r.conn)
+		readBack, err := r.Running(ctx)
 		if err != nil {
 			return errors.Join(failure, fmt.Errorf("cannot read the configuration back: %w", err))
 		}
@@ -110,7 +116,7 @@ func (r restoration) conclude(ctx context.Context, running string, failure error
 	case !r.options.Save:
 		return nil
 	}
-	return r.pool.audited("device_push", r.target, r.conn.Platform.Save.Commands, func() error {
+	return r.audited("device_push", r.conn.Platform.Save.Commands, func() error {
 		outcome, err := r.conn.Push(ctx, nil, true, nil)
 		r.result.Saved = &outcome.Saved
 		return err
@@ -135,7 +141,7 @@ func (r restoration) send(ctx context.Context, plan []configtext.Command) error 
 		}
 		number += len(lines)
 	}
-	return r.pool.audited("device_restore", r.target, linesOf(plan), func() error {
+	return r.audited("device_restore", linesOf(plan), func() error {
 		outcome, err := r.conn.Push(ctx, steps, false, func(int) {})
 		outcome.Applied += *r.result.Applied
 		outcome.Transcript = strings.TrimSpace(r.result.Output + "\n" + outcome.Transcript)

@@ -51,8 +51,17 @@ type CommandResult struct {
 // Failed reports whether the work on the device failed.
 func (r Result) Failed() bool { return r.Status != Success }
 
-// finish sets the status from err and hides the secrets.
-func (r *Result) finish(target Target, err error) {
+// redactedError is a failure whose message has lost its secrets.
+type redactedError struct {
+	message string
+	cause   error
+}
+
+func (e redactedError) Error() string { return e.message }
+func (e redactedError) Unwrap() error { return e.cause }
+
+// finish sets the status from err and hides the secrets, in the error that it returns too.
+func (r *Result) finish(target Target, err error) error {
 	r.Device, r.Status = target.Name, Success
 	if err != nil {
 		r.Status, r.Error, r.Unknown = Failed, err.Error(), console.Uncertain(err)
@@ -71,4 +80,8 @@ func (r *Result) finish(target Target, err error) {
 		command := &r.Commands[i]
 		command.Command, command.Error = redact(command.Command), redact(command.Error)
 	}
+	if err == nil {
+		return nil
+	}
+	return redactedError{r.Error, err}
 }

@@ -41,41 +41,46 @@ func (p *Pool) Show(ctx context.Context, entries []Entry, options ShowOptions) (
 	if err != nil {
 		return nil, err
 	}
-	return options.run(ctx, targets, func(ctx context.Context, device int, result *Result) error {
-		target, commands := targets[device], lines[device]
-		kind, err := platformOf(target)
-		if err == nil && kind.Name != "" {
-			err = checkReads(kind, commands)
+	return p.each(ctx, targets, options.Batch, func(ctx context.Context, device int, s *Session, result *Result) error {
+		if !options.DryRun {
+			return s.show(ctx, lines[device], reader{filter: filter, parse: options.Parse}, result)
 		}
-		if err != nil {
-			return err
-		}
-		if options.DryRun {
-			result.Output, result.DryRun = strings.Join(commands, "\n"), true
-			return nil
-		}
-		return p.atPrompt(ctx, target, options.options(), result, func(conn *console.Conn) error {
-			if err := identify(ctx, conn); err != nil {
+		if known, _ := platformOf(s.target); known.Name != "" {
+			if err := checkReads(known, lines[device]); err != nil {
 				return err
 			}
-			if err := checkReads(conn.Platform, commands); err != nil {
-				return err
-			}
-			if err := conn.Prepare(ctx, false); err != nil {
-				return err
-			}
-			reader := reader{conn: conn, filter: filter, parse: options.Parse, redact: target.Login.redactor()}
-			return p.audited("device_show", target, commands, func() error { return reader.runAll(ctx, commands, result) })
-		})
+		}
+		result.Output, result.DryRun = strings.Join(lines[device], "\n"), true
+		return nil
 	}), nil
 }
 
-func checkReads(kind *platform.Platform, commands []string) error {
+// Show runs commands as Pool.Show does. The result's Commands has the answer to each.
+func (s *Session) Show(ctx context.Context, commands ...string) (Result, error) {
+	return s.report(func(result *Result) error { return s.show(ctx, commands, reader{}, result) })
+}
+
+func (s *Session) show(ctx context.Context, commands []string, r reader, result *Result) error {
+	p, err := s.Platform(ctx)
+	if err == nil {
+		err = checkReads(p, commands)
+	}
+	if err == nil {
+		r.conn, err = s.ready(ctx, false)
+	}
+	if err != nil {
+		return err
+	}
+	r.redact = s.target.Login.redactor()
+	return s.audited("device_show", commands, func() error { return r.runAll(ctx, commands, result) })
+}
+
+func checkReads(p *platform.Platform, commands []string) error {
 	for i, command := range commands {
 		command = strings.Join(strings.Fields(command), " ")
-		err := console.CheckCommand(kind, commands[i])
-		if err == nil && command != "" && !kind.OnlyReads(command) && !kind.Save.Saves.Match(command) {
-			err = fmt.Errorf("refused, and nothing was sent: on %s it is not known to only read or save; send it as configuration or in a terminal session", kind.Name)
+		err := console.CheckCommand(p, commands[i])
+		if err == nil && command != "" && !p.OnlyReads(command) && !p.Save.Saves.Match(command) {
+			err = fmt.Errorf("refused, and nothing was sent: on %s it is not known to only read or save; send it as configuration or in a terminal session", p.Name)
 		}
 		if err != nil {
 			return &console.LineError{Number: i + 1, Text: command, Err: err}
@@ -116,15 +121,15 @@ func (r reader) runAll(ctx context.Context, commands []string, result *Result) e
 }
 
 func (r reader) run(ctx context.Context, command string) (CommandResult, error) {
-	kind, send := r.conn.Platform, r.conn.Show
-	if kind.Save.Saves.Match(command) {
+	p, send := r.conn.Platform, r.conn.Show
+	if p.Save.Saves.Match(command) {
 		send = r.conn.Save
 	}
 	output, err := send(ctx, command)
 	output = r.redact(output)
 	answer := CommandResult{Command: command, Output: r.keepMatching(output)}
 	if strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(command, "execute "), "/"), "ping") {
-		if received, ran := console.Replies(kind, output); ran {
+		if received, ran := console.Replies(p, output); ran {
 			answer.Replies = &received
 		}
 	}
@@ -132,7 +137,7 @@ func (r reader) run(ctx context.Context, command string) (CommandResult, error) 
 		err = r.conn.ExitStatus(ctx, output)
 	}
 	if err == nil && r.parse {
-		answer.Parsed, err = parse.Output(kind.Name, command, output)
+		answer.Parsed, err = parse.Output(p.Name, command, output)
 	}
 	if err != nil {
 		answer.Error = err.Error()
@@ -141,7 +146,7 @@ func (r reader) run(ctx context.Context, command string) (CommandResult, error) 
 }
 
 func (r reader) keepMatching(output string) string {
-	if r.filter.String() == "" {
+	if r.filter == nil || r.filter.String() == "" {
 		return output
 	}
 	lines := strings.Split(output, "\n")

@@ -20,26 +20,30 @@ const (
 // Wait returns when each device answers at a prompt, which becomes its Output, or fails with what it last printed.
 // A login prompt counts if the target has no credentials. Timeout defaults to DefaultWaitTimeout.
 func (p *Pool) Wait(ctx context.Context, targets []Target, options Batch) ([]Result, error) {
-	targets, err := distinct(targets)
-	if err == nil {
-		err = options.check(targets)
-	}
+	targets, err := options.distinct(targets)
 	if err != nil {
 		return nil, err
 	}
-	return options.run(ctx, targets, func(ctx context.Context, device int, result *Result) error {
-		return p.wait(ctx, targets[device], cmp.Or(options.Timeout, DefaultWaitTimeout), result)
+	return p.each(ctx, targets, options, func(ctx context.Context, _ int, s *Session, result *Result) error {
+		return s.wait(ctx, options.Timeout, result)
 	}), nil
 }
 
-func (p *Pool) wait(ctx context.Context, target Target, timeout time.Duration, result *Result) error {
-	for deadline := time.Now().Add(timeout); ; timeout = time.Until(deadline).Round(time.Millisecond) {
-		err := p.atPrompt(ctx, target, console.Options{Timeout: timeout, Patient: true}, result, func(conn *console.Conn) error {
+// Wait gives the device that long to boot, as Pool.Wait does.
+func (s *Session) Wait(ctx context.Context, timeout time.Duration) (Result, error) {
+	return s.report(func(result *Result) error { return s.wait(ctx, timeout, result) })
+}
+
+func (s *Session) wait(ctx context.Context, timeout time.Duration, result *Result) error {
+	s.options.Patient, s.options.Timeout, s.atPrompt = true, cmp.Or(timeout, DefaultWaitTimeout), false
+	for deadline := time.Now().Add(s.options.Timeout); ; s.options.Timeout = time.Until(deadline).Round(time.Millisecond) {
+		err := s.connect(ctx)
+		if err == nil {
 			// A terminal echoes by itself, so only a new prompt shows that the command line is running.
-			_, err := conn.Run(ctx, "")
-			result.Output = conn.Prompt()
-			return err
-		})
+			_, err = s.conn.Run(ctx, "")
+			result.Output = s.conn.Prompt()
+			err = s.failed(err)
+		}
 		if errors.Is(err, console.ErrNoCredentials) {
 			result.Output = "login prompt"
 			return nil
