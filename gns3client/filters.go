@@ -88,7 +88,7 @@ func normalizeFilter(name string, values []any) ([]any, error) {
 		return values, nil
 	}
 	known := append(slices.Collect(maps.Keys(filterRules)), "bpf")
-	return nil, fmt.Errorf("%q is not a link filter%s", shorten(name), nearest.Hint(name, known))
+	return nil, fmt.Errorf("%q is not a link filter%s", shorten(name), nearest.HintOrList(name, known))
 }
 
 func (r filterRule) normalize(name string, values []any) ([]any, error) {

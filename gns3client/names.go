@@ -43,7 +43,7 @@ func find[T named](items []T, ref, kind, place string) (T, error) {
 	for i, item := range items {
 		_, names[i] = item.identity()
 	}
-	hint := nearest.Hint(ref, names)
+	hint := nearest.HintOrList(ref, names)
 	if len(items) == 0 {
 		hint = ", which has none"
 	} else if isID(ref) {

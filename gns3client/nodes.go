@@ -225,7 +225,7 @@ func (s *NodeService) update(ctx context.Context, node Node, update NodeUpdate) 
 	for _, key := range slices.Sorted(maps.Keys(update.Properties)) {
 		if _, kept := updated.Properties[key]; !kept && update.Properties[key] != nil && !slices.Contains(unlistedProperties, key) {
 			return updated, fmt.Errorf("updating node %q: %w", updated.Name, fmt.Errorf("GNS3 took the rest but ignored property %q, which a %s node does not have%s",
-				shorten(key), updated.Type, nearest.Hint(key, slices.Collect(maps.Keys(updated.Properties)))))
+				shorten(key), updated.Type, nearest.HintOrList(key, slices.Collect(maps.Keys(updated.Properties)))))
 		}
 	}
 	return updated, nil

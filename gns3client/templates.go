@@ -116,7 +116,7 @@ func (t Template) checkSettings(settings Properties) error {
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
 		if _, known := t.Settings[key]; !known && key != "usage" {
 			return fmt.Errorf("a %s template has no setting %q on this server%s",
-				t.Type, shorten(key), nearest.Hint(key, slices.Collect(maps.Keys(t.Settings))))
+				t.Type, shorten(key), nearest.HintOrList(key, slices.Collect(maps.Keys(t.Settings))))
 		}
 	}
 	return nil

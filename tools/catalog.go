@@ -30,11 +30,11 @@ func catalog() []toolset {
 		{"image", imageTools()},
 		{"server", serverTools()},
 
-		{"terminal", terminalTools()},
+		{"terminal", reachingOut(terminalTools()...)},
 
-		{"device", deviceTools()},
+		{"device", reachingOut(deviceTools()...)},
 
-		{"lab", labTools()},
+		{"lab", reachingOut(labTools()...)},
 
 		{"job", jobTools()},
 	}
@@ -64,7 +64,7 @@ func selectTools(options Options) ([]*tool, error) {
 	for _, name := range options.Toolsets {
 		name = strings.ToLower(strings.TrimSpace(name))
 		if known := Toolsets(); !slices.Contains(known, name) {
-			return nil, fmt.Errorf("there is no toolset %q%s All of them: %s", name, nearest.Hint(name, known), strings.Join(known, ", "))
+			return nil, fmt.Errorf("there is no toolset %q among %s%s", name, strings.Join(known, ", "), nearest.Hint(name, known))
 		}
 		wanted[name] = true
 	}

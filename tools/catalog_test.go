@@ -123,7 +123,7 @@ func TestCallsWrittenForGNS3sServiceFit(t *testing.T) {
 			t.Error(err)
 			continue
 		}
-		if words[1] != "read" && (tool.effect == reads || tool.effect == probes) || words[1] == "destructive" && tool.effect != destroys {
+		if words[1] != "read" && tool.effect != adds && tool.effect != destroys || words[1] == "destructive" && tool.effect != destroys {
 			t.Errorf("%s is %s, but declared as one that %s", tool.name, words[1], tool.effect)
 		}
 		for _, name := range words[2:] {

@@ -9,9 +9,9 @@ import (
 
 func computeTools() []*tool {
 	return []*tool{
-		declare("compute_list", reads, "List the machines that run nodes, with their load.", computeList),
-		declare("compute_get", reads, "Get a compute's state and load.", computeGet),
-		declare("compute_images", reads, "List the images that a compute has for an emulator.", computeImages),
+		declare("compute_list", reads, "List the machines that run nodes, with their load.", computeList).titled("List computes"),
+		declare("compute_get", reads, "Get a compute's state and load.", computeGet).titled("Get compute"),
+		declare("compute_images", reads, "List the images that a compute has for an emulator.", computeImages).titled("List compute images"),
 	}
 }
 

@@ -12,24 +12,37 @@ import (
 	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
 
-// effect is the most that a tool can do. It sets the annotations, and --read-only offers only tools that read.
+// effect is the most that a tool can do with any arguments. It sets the annotations, by the MCP specification's
+// definitions: clients run read-only tools without asking, and several at once.
 type effect string
 
 const (
+	// reads changes nothing and types on no console. --read-only offers these tools alone.
 	reads effect = "reads"
-	// probes changes no configuration, but types on a console or gives access to one.
-	probes   effect = "probes"
-	writes   effect = "writes"
+	// watches changes nothing either, but looks at a terminal session, which --read-only cannot open.
+	watches effect = "watches"
+	// probes changes no configuration, but types on a console, gives access to one or consumes its output.
+	probes effect = "probes"
+	// adds creates or starts something, and loses nothing that was there.
+	adds effect = "adds"
+	// destroys may delete, overwrite or stop something.
 	destroys effect = "destroys"
+
+	writes = destroys
 )
 
 type tool struct {
 	name        string
+	title       string
 	description string
 	effect      effect
 	schema      func() *arguments.Schema
 	run         func(ctx context.Context, c *call, raw []byte) (any, error)
 
+	// isIdempotent is set where a second call with the same arguments changes nothing more.
+	isIdempotent bool
+	// openWorld is set where the tool can reach more than the GNS3 server.
+	openWorld bool
 	// waitsItself is set where the tool bounds its own wait, so that it never turns into a job.
 	waitsItself bool
 	// outputSchema is set for the tools that keep network-terminal-mcp's contract.
@@ -63,4 +76,23 @@ func declareStructured[In, Out any](name string, effect effect, description stri
 func (t *tool) waitingItself() *tool {
 	t.waitsItself = true
 	return t
+}
+
+// titled sets the name that a client shows to people, such as "Stop nodes". Every tool needs one.
+func (t *tool) titled(title string) *tool {
+	t.title = title
+	return t
+}
+
+func (t *tool) idempotent() *tool {
+	t.isIdempotent = true
+	return t
+}
+
+// reachingOut marks tools that can reach devices or hosts other than the GNS3 server.
+func reachingOut(tools ...*tool) []*tool {
+	for _, t := range tools {
+		t.openWorld = true
+	}
+	return tools
 }

@@ -10,12 +10,12 @@ import (
 
 func drawingTools() []*tool {
 	return []*tool{
-		declare("drawing_list", reads, "List the shapes and notes on a project's canvas.", drawingList),
-		declare("drawing_get", reads, "Get one drawing.", drawingGet),
-		declare("drawing_create", writes, "Draw on the canvas: an <svg> with width and height around one rect, ellipse, "+
-			"line or text. A rect needs a colour fill, and a path's Z may not close.", drawingCreate),
-		declare("drawing_update", writes, "Move, lock or replace a drawing.", drawingUpdate),
-		declare("drawing_delete", destroys, "Delete a drawing.", drawingDelete),
+		declare("drawing_list", reads, "List the shapes and notes on a project's canvas.", drawingList).titled("List drawings"),
+		declare("drawing_get", reads, "Get one drawing.", drawingGet).titled("Get drawing"),
+		declare("drawing_create", adds, "Draw on the canvas: an <svg> with width and height around one rect, ellipse, "+
+			"line or text. A rect needs a colour fill, and a path's Z may not close.", drawingCreate).titled("Draw SVG"),
+		declare("drawing_update", destroys, "Move, lock or replace a drawing.", drawingUpdate).titled("Update drawing").idempotent(),
+		declare("drawing_delete", destroys, "Delete a drawing.", drawingDelete).titled("Delete drawing").idempotent(),
 	}
 }
 

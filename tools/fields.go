@@ -46,8 +46,8 @@ func newView[T any](requested fieldsInput, defaults ...string) (view[T], error) 
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return view[T]{}, fmt.Errorf("%w: there is no field %.60q%s available_fields: %s",
-				arguments.ErrInvalid, name, nearest.Hint(name, known), strings.Join(known, ", "))
+			return view[T]{}, fmt.Errorf("%w: there is no field %.60q among the available_fields: %s%s",
+				arguments.ErrInvalid, name, strings.Join(known, ", "), nearest.Hint(name, known))
 		}
 	}
 	return view[T]{reflect.StructOf(kept), kept}, nil

@@ -9,11 +9,11 @@ import (
 
 func imageTools() []*tool {
 	return []*tool{
-		declare("image_list", reads, "List the server's QEMU, IOS and IOU images.", imageList),
-		declare("image_get", reads, "Get an image's path, size and checksum.", imageGet),
-		declare("image_delete", destroys, "Delete an image that no template or node uses.", imageDelete),
-		declare("image_prune", destroys, "Delete every image that no template or node uses.", imagePrune),
-		declare("image_install", writes, "Make templates for the unused images that match an appliance.", imageInstall),
+		declare("image_list", reads, "List the server's QEMU, IOS and IOU images.", imageList).titled("List images"),
+		declare("image_get", reads, "Get an image's path, size and checksum.", imageGet).titled("Get image"),
+		declare("image_delete", destroys, "Delete an image that no template or node uses.", imageDelete).titled("Delete image").idempotent(),
+		declare("image_prune", destroys, "Delete every image that no template or node uses.", imagePrune).titled("Prune images").idempotent(),
+		declare("image_install", adds, "Make templates for the unused images that match an appliance.", imageInstall).titled("Install images").idempotent(),
 	}
 }
 

@@ -16,7 +16,8 @@ const (
 
 func jobTools() []*tool {
 	return []*tool{
-		declare("job_wait", reads, "Wait for a call that answered with a job_id, or read on where a result was cut.", jobWait).waitingItself(),
+		declare("job_wait", reads, "Wait for a call that answered with a job_id, or read on where a result was cut.", jobWait).waitingItself().
+			titled("Wait for job"),
 	}
 }
 

@@ -31,22 +31,26 @@ func (s *Service) MCPServer(accessOf func(context.Context, *mcp.CallToolRequest)
 }
 
 func (t *tool) describe() *mcp.Tool {
-	described := &mcp.Tool{
-		Name:        t.name,
-		Description: t.description,
-		InputSchema: t.schema(),
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: t.effect == reads || t.effect == probes},
-	}
-	if t.effect == writes {
-		// Left out, the hint means destructive.
-		described.Annotations.DestructiveHint = new(false)
-	}
+	described := &mcp.Tool{Name: t.name, Title: t.title, Description: t.description, InputSchema: t.schema(), Annotations: t.annotations()}
 	if t.outputSchema != nil {
 		closed := *t.schema()
 		closed.AdditionalProperties = new(false)
 		described.InputSchema, described.OutputSchema = &closed, t.outputSchema()
 	}
 	return described
+}
+
+// annotations leaves out the two hints whose default, true, is right.
+func (t *tool) annotations() *mcp.ToolAnnotations {
+	readOnly := t.effect == reads || t.effect == watches
+	hints := &mcp.ToolAnnotations{ReadOnlyHint: readOnly, IdempotentHint: readOnly || t.isIdempotent}
+	if t.effect == probes || t.effect == adds {
+		hints.DestructiveHint = new(false)
+	}
+	if !t.openWorld {
+		hints.OpenWorldHint = new(false)
+	}
+	return hints
 }
 
 func (t *tool) present(result Result) *mcp.CallToolResult {

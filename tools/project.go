@@ -9,21 +9,23 @@ import (
 
 func projectTools() []*tool {
 	return []*tool{
-		declare("project_list", reads, "List projects with their status.", projectList),
-		declare("project_get", reads, "Get a project's settings.", projectGet),
-		declare("project_create", writes, "Create an empty, open project.", projectCreate),
-		declare("project_delete", destroys, "Delete a project with its nodes, files and snapshots.", projectDelete),
-		declare("project_open", writes, "Open a project. Nodes and links can be changed only in an open one.", projectOpen),
-		declare("project_close", writes, "Stop a project's nodes and close it.", projectClose),
-		declare("project_stats", reads, "Count a project's nodes, links, drawings and snapshots.", projectStats),
-		declare("project_update", writes, "Rename a project or change the settings given.", projectUpdate),
-		declare("project_duplicate", writes, "Copy a project under a new name. Stop its nodes first; the copy is closed.", projectDuplicate),
-		declare("project_readme_get", reads, "Read a project's README.", projectReadmeGet),
-		declare("project_readme_update", writes, "Replace a project's README.", projectReadmeUpdate),
-		declare("project_lock", writes, "Lock the present nodes and drawings against deletion.", projectLock(true, "locked")),
-		declare("project_unlock", writes, "Unlock all nodes and drawings.", projectLock(false, "unlocked")),
-		declare("project_locked", reads, "Tell whether all nodes and drawings are locked.", projectLocked),
-		declare("project_load", writes, "Open a .gns3 file that is on the GNS3 server's disk.", projectLoad),
+		declare("project_list", reads, "List projects with their status.", projectList).titled("List projects"),
+		declare("project_get", reads, "Get a project's settings.", projectGet).titled("Get project"),
+		declare("project_create", adds, "Create an empty, open project.", projectCreate).titled("Create project").idempotent(),
+		declare("project_delete", destroys, "Delete a project with its nodes, files and snapshots.", projectDelete).titled("Delete project").idempotent(),
+		declare("project_open", adds, "Open a project. Nodes and links can be changed only in an open one.", projectOpen).titled("Open project").idempotent(),
+		declare("project_close", destroys, "Stop a project's nodes and close it.", projectClose).titled("Close project").idempotent(),
+		declare("project_stats", reads, "Count a project's nodes, links, drawings and snapshots.", projectStats).titled("Count project items"),
+		declare("project_update", destroys, "Rename a project or change the settings given.", projectUpdate).titled("Update project").idempotent(),
+		declare("project_duplicate", adds, "Copy a project under a new name. Stop its nodes first; the copy is closed.", projectDuplicate).
+			titled("Copy project").idempotent(),
+		declare("project_readme_get", reads, "Read a project's README.", projectReadmeGet).titled("Read README"),
+		declare("project_readme_update", destroys, "Replace a project's README.", projectReadmeUpdate).titled("Replace README").idempotent(),
+		declare("project_lock", adds, "Lock the present nodes and drawings against deletion.", projectLock(true, "locked")).
+			titled("Lock project").idempotent(),
+		declare("project_unlock", destroys, "Unlock all nodes and drawings.", projectLock(false, "unlocked")).titled("Unlock project").idempotent(),
+		declare("project_locked", reads, "Tell whether all nodes and drawings are locked.", projectLocked).titled("Check lock"),
+		declare("project_load", adds, "Open a .gns3 file that is on the GNS3 server's disk.", projectLoad).titled("Load project").idempotent(),
 	}
 }
 

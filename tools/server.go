@@ -8,8 +8,8 @@ import (
 
 func serverTools() []*tool {
 	return []*tool{
-		declare("server_version", reads, "Get the GNS3 server's version.", serverVersion),
-		declare("server_statistics", reads, "Get each compute's load, and totals of projects, nodes and links.", serverStatistics),
+		declare("server_version", reads, "Get the GNS3 server's version.", serverVersion).titled("Get version"),
+		declare("server_statistics", reads, "Get each compute's load, and totals of projects, nodes and links.", serverStatistics).titled("Get server load"),
 	}
 }
 

@@ -9,10 +9,12 @@ import (
 
 func snapshotTools() []*tool {
 	return []*tool{
-		declare("snapshot_list", reads, "List a project's snapshots.", snapshotList),
-		declare("snapshot_create", writes, "Save a project's topology and node files. Stop all nodes first.", snapshotCreate),
-		declare("snapshot_delete", destroys, "Delete a snapshot.", snapshotDelete),
-		declare("snapshot_restore", destroys, "Stop all nodes and replace the topology, node files and captures with a snapshot's.", snapshotRestore),
+		declare("snapshot_list", reads, "List a project's snapshots.", snapshotList).titled("List snapshots"),
+		declare("snapshot_create", adds, "Save a project's topology and node files. Stop all nodes first.", snapshotCreate).
+			titled("Take snapshot").idempotent(),
+		declare("snapshot_delete", destroys, "Delete a snapshot.", snapshotDelete).titled("Delete snapshot").idempotent(),
+		declare("snapshot_restore", destroys, "Stop all nodes and replace the topology, node files and captures with a snapshot's.", snapshotRestore).
+			titled("Restore snapshot"),
 	}
 }
 

@@ -11,11 +11,12 @@ import (
 
 func templateTools() []*tool {
 	return []*tool{
-		declare("template_list", reads, "List the templates that nodes can be created from.", templateList),
-		declare("template_get", reads, "Get all settings of a template.", templateGet),
-		declare("template_create", writes, "Create a node template.", templateCreate),
-		declare("template_update", writes, "Change a template's settings. Existing nodes keep theirs.", templateUpdate),
-		declare("template_delete", destroys, "Delete a template. Its nodes and images stay.", templateDelete),
+		declare("template_list", reads, "List the templates that nodes can be created from.", templateList).titled("List templates"),
+		declare("template_get", reads, "Get all settings of a template.", templateGet).titled("Get template"),
+		declare("template_create", adds, "Create a node template.", templateCreate).titled("Create template"),
+		declare("template_update", destroys, "Change a template's settings. Existing nodes keep theirs.", templateUpdate).
+			titled("Update template").idempotent(),
+		declare("template_delete", destroys, "Delete a template. Its nodes and images stay.", templateDelete).titled("Delete template").idempotent(),
 	}
 }
 

@@ -171,7 +171,7 @@ func protocolTest(word string) (predicate, error) {
 		slices.Collect(maps.Values(tcpPortNames)), slices.Collect(maps.Values(udpPortNames)))
 	at := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, word) })
 	if at < 0 {
-		return nil, fmt.Errorf("%.60q is not a known protocol%s", word, nearest.Hint(word, known))
+		return nil, fmt.Errorf("%.60q is not a known protocol%s", word, nearest.HintOrList(word, known))
 	}
 	return func(packet *Packet) bool { return slices.Contains(packet.protocols, known[at]) }, nil
 }

@@ -154,5 +154,5 @@ func (s *Schema) unknownKey(path, key string) error {
 	for i, field := range s.Fields {
 		names[i] = field.Name
 	}
-	return fmt.Errorf("there is no parameter %.60q%s", path+key, nearest.Hint(key, names))
+	return fmt.Errorf("there is no parameter %.60q%s", path+key, nearest.HintOrList(key, names))
 }
