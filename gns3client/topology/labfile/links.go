@@ -8,7 +8,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/gns3client/topology/internal/loose"
+	"github.com/gns3kit/gns3kit/gns3client/topology/internal/jsonvalue"
 )
 
 func (d *decoder) links(items []entry) []Link {
@@ -71,7 +71,7 @@ func (d *decoder) checkNode(line int, name string) {
 
 func (d *decoder) filters(e entry) gns3client.Filters {
 	var filters gns3client.Filters
-	err := loose.Recast(d.vars(e), &filters)
+	err := jsonvalue.Recast(d.vars(e), &filters)
 	if err == nil {
 		filters, err = filters.Normalize()
 	}

@@ -15,7 +15,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/gns3client/topology/internal/loose"
+	"github.com/gns3kit/gns3kit/gns3client/topology/internal/jsonvalue"
 	"github.com/gns3kit/gns3kit/templates"
 )
 
@@ -189,7 +189,7 @@ func (n *Node) inherit(defaults Node) bool {
 
 func (d *decoder) properties(e entry) gns3client.Properties {
 	var properties gns3client.Properties
-	if err := loose.Recast(d.vars(e), &properties); err != nil {
+	if err := jsonvalue.Recast(d.vars(e), &properties); err != nil {
 		d.Add(e.line, "properties: %v", err)
 	}
 	return properties

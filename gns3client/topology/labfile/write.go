@@ -5,7 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/gns3kit/gns3kit/gns3client/topology/internal/loose"
+	"github.com/gns3kit/gns3kit/gns3client/topology/internal/jsonvalue"
 	"github.com/gns3kit/gns3kit/templates"
 )
 
@@ -61,7 +61,7 @@ func (n Node) written() (templates.Vars, error) {
 	text("platform", n.Platform)
 	text("ip", n.IP)
 	text("gateway", n.Gateway)
-	err := loose.Recast(n.Properties, &properties)
+	err := jsonvalue.Recast(n.Properties, &properties)
 	if properties.Len() > 0 {
 		out.Set("properties", properties)
 	}
@@ -81,7 +81,7 @@ func (n Node) written() (templates.Vars, error) {
 func (l Link) written() (templates.Vars, error) {
 	var out, filters templates.Vars
 	out.Set("endpoints", []any{l.Ends[0].String(), l.Ends[1].String()})
-	err := loose.Recast(l.Filters, &filters)
+	err := jsonvalue.Recast(l.Filters, &filters)
 	if filters.Len() > 0 {
 		out.Set("filters", filters)
 	}
