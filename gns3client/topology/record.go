@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"sync"
 
 	"github.com/gns3kit/gns3kit/gns3client"
@@ -15,8 +16,8 @@ import (
 // Project variables would be simpler, but GNS3 rebuilds every Docker node when they change.
 const recordFile = "gns3kit-lab.json"
 
-// Record is what earlier applies noted in a project. It holds digests, never configuration or secrets.
-// Losing it costs only time: every node is configured again. It is safe for concurrent use.
+// Record is what earlier applies noted in a project. It holds digests and addresses, never configuration or secrets.
+// If it is lost, every node is configured again and addresses are handed out in file order. It is safe for concurrent use.
 type Record struct {
 	client    *gns3client.Client
 	projectID string
@@ -35,6 +36,9 @@ type recordContent struct {
 	Unfinished []namedSpot `json:"unfinished,omitempty"`
 	// Spared are the ids of the nodes that were there before, on whatever spot.
 	Spared []string `json:"spared,omitempty"`
+	// Adopted is the id of a project that no apply made and that one was allowed to take over. A copy has another id.
+	Adopted  string            `json:"adopted,omitempty"`
+	Assigned map[string]string `json:"assigned,omitempty"`
 }
 
 // NodeRecord is what is known of the node with some name.
@@ -115,6 +119,20 @@ func (r *Record) Edit(name string, edit func(*NodeRecord)) {
 		}
 		content.Nodes[name] = node
 	})
+}
+
+// Assigned returns the addresses and numbers that were handed out, by what they were given to.
+func (r *Record) Assigned() map[string]string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return maps.Clone(r.content.Assigned)
+}
+
+// Assign replaces what Assigned returns, in memory until Save.
+func (r *Record) Assign(assigned map[string]string) {
+	if !maps.Equal(assigned, r.Assigned()) {
+		r.change(func(content *recordContent) { content.Assigned = maps.Clone(assigned) })
+	}
 }
 
 func (r *Record) forget(name string) {
