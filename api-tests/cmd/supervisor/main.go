@@ -65,14 +65,15 @@ func supervise(name string, args []string) error {
 // before we reap it, so no other process is ever signalled.
 func killOrphans() {
 	for {
-		doomed := children()
-		for _, pid := range doomed {
+		for _, pid := range children() {
 			_ = unix.Kill(pid, unix.SIGKILL)
 		}
-		for _, pid := range doomed {
-			_, _ = unix.Wait4(pid, nil, 0, nil)
+		// Reap in any order: a container's first process ends only after the others in it were reaped.
+		reaped, err := unix.Wait4(-1, nil, 0, nil)
+		for reaped > 0 {
+			reaped, err = unix.Wait4(-1, nil, unix.WNOHANG, nil)
 		}
-		if _, err := unix.Wait4(-1, nil, unix.WNOHANG, nil); errors.Is(err, unix.ECHILD) {
+		if errors.Is(err, unix.ECHILD) {
 			return
 		}
 	}
