@@ -14,11 +14,12 @@ const MaxVarsBytes = 8 << 20
 // Vars holds one device's variables. It unmarshals from JSON and YAML; see [values.Map] for its methods.
 type Vars = values.Map
 
-// NameVars returns the variables that every device has: its name, as "name" and as "device_name".
+// NameVars returns the variables that every device has: its name, as "name", "device_name" and "inventory_hostname".
 func NameVars(device string) Vars {
 	var vars Vars
 	vars.Set("name", device)
 	vars.Set("device_name", device)
+	vars.Set("inventory_hostname", device)
 	return vars
 }
 

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/devicecfg/gns3node"
+	"github.com/gns3kit/gns3kit/devicecfg/inventory"
 	"github.com/gns3kit/gns3kit/templates"
 	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
@@ -18,7 +18,7 @@ func deviceTools() []*tool {
 	return []*tool{
 		declare("device_config_send", writes,
 			"Enter configuration lines on devices in parallel; config mode and commit are handled. Each device stops at its first rejected line. "+
-				"A device is a GNS3 node, or has connect (ssh, telnet or serial command). platform (frr, cisco_ios, Netmiko names...) is detected if omitted. "+
+				"A device is a GNS3 node, is in inventory (path of an Ansible, Nornir, CSV or YAML file; node_ids also takes its groups), or has connect (ssh, telnet or serial command). platform (frr, cisco_ios, Netmiko names...) is detected if omitted. "+
 				"login: {username, password: {env|file}, enable: {env|file}}. timeout: seconds per command.",
 			sendConfig),
 		declare("device_show_run", probes,
@@ -69,40 +69,16 @@ func (a changeArguments) changes(batch devicecfg.Batch) devicecfg.Changes {
 	return changes
 }
 
-// entries joins the nodes named at the top to the devices listed. The commands at the top go to the former or,
-// if there are none, to the latter. The variables at the top apply to all.
-func (a deviceAccess) entries(ctx context.Context, c *call, nodes []string, shared commandEntry, listed []commandEntry) ([]devicecfg.Entry, error) {
-	if a.Device == "" && len(nodes) == 0 && len(listed) == 0 {
-		return nil, fmt.Errorf("%w: give device_name, node_ids or device_configs", arguments.ErrInvalid)
+// entries is selected for the tools that send commands, which never take a whole project by default.
+func (a deviceAccess) entries(ctx context.Context, c *call, nodes []string, shared commandEntry, listed []commandEntry) (inventory.Selected, error) {
+	if a.Device == "" && a.Inventory == "" && len(nodes) == 0 && len(listed) == 0 {
+		return inventory.Selected{}, fmt.Errorf("%w: give device_name, node_ids, inventory or device_configs", arguments.ErrInvalid)
 	}
-	devices := make([]deviceEntry, len(listed))
-	for i, entry := range listed {
-		devices[i] = entry.deviceEntry
+	selection := inventory.Selection{Nodes: nodes, Commands: shared.Commands, Vars: shared.Vars}
+	for _, entry := range listed {
+		selection.Listed = append(selection.Listed, entry.listed(entry.Commands, entry.Vars))
 	}
-	targets, err := a.selection(ctx, c, nodes, devices)
-	if err != nil {
-		return nil, err
-	}
-	named := len(targets) - len(listed)
-	sharing := cmp.Or(named, len(listed))
-	if sharing > 1 && len(shared.Commands)*sharing > devicecfg.MaxTotalLines {
-		return nil, fmt.Errorf("%w: %w", arguments.ErrInvalid, devicecfg.ErrTooManyLines)
-	}
-	var entries []devicecfg.Entry
-	served := map[string]bool{}
-	for i, entry := range slices.Concat(make([]commandEntry, named), listed) {
-		first := !served[targets[i].Name]
-		if !first && i < named {
-			continue // two globs match it
-		}
-		if first && i < sharing {
-			entry.Commands = slices.Concat(shared.Commands, entry.Commands)
-		}
-		served[targets[i].Name] = true
-		vars := templates.NameVars(targets[i].Name).Merge(shared.Vars, entry.Vars)
-		entries = append(entries, devicecfg.Entry{Target: targets[i], Commands: entry.Commands, Vars: vars})
-	}
-	return entries, nil
+	return a.selected(ctx, c, selection)
 }
 
 func sendConfig(ctx context.Context, c *call, in struct {
@@ -119,11 +95,11 @@ func sendConfig(ctx context.Context, c *call, in struct {
 	for i, entry := range in.Devices {
 		listed[i] = commandEntry(entry)
 	}
-	entries, err := in.entries(ctx, c, in.Nodes, commandEntry{Commands: in.Commands, Vars: in.Vars}, listed)
+	selected, err := in.entries(ctx, c, in.Nodes, commandEntry{Commands: in.Commands, Vars: in.Vars}, listed)
 	if err != nil {
 		return nil, err
 	}
-	return deviceResults(c.pool.Push(ctx, entries, devicecfg.PushOptions{Changes: in.changes(in.batch(c)), Template: in.Template}))
+	return deviceResults(c.pool.Push(ctx, selected.Entries, devicecfg.PushOptions{Changes: in.changes(in.batch(c)), Template: in.Template}))
 }
 
 func runShow(ctx context.Context, c *call, in struct {
@@ -136,11 +112,11 @@ func runShow(ctx context.Context, c *call, in struct {
 	Parse    bool           `json:"parse,omitempty" help:"Return JSON: the device's own, else TextFSM"`
 },
 ) (batch[devicecfg.Result], error) {
-	entries, err := in.entries(ctx, c, in.Nodes, commandEntry{Commands: in.Commands}, in.Devices)
+	selected, err := in.entries(ctx, c, in.Nodes, commandEntry{Commands: in.Commands}, in.Devices)
 	if err != nil {
 		return nil, err
 	}
-	results, err := c.pool.Show(ctx, entries, devicecfg.ShowOptions{Batch: in.batch(c), Template: in.Template, Filter: in.Filter, Parse: in.Parse})
+	results, err := c.pool.Show(ctx, selected.Entries, devicecfg.ShowOptions{Batch: in.batch(c), Template: in.Template, Filter: in.Filter, Parse: in.Parse})
 	for i := range results {
 		dropRepeats(&results[i])
 	}

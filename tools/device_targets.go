@@ -2,27 +2,29 @@ package tools
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/gns3kit/gns3kit/devicecfg"
-	"github.com/gns3kit/gns3kit/devicecfg/gns3node"
+	"github.com/gns3kit/gns3kit/devicecfg/inventory"
+	"github.com/gns3kit/gns3kit/templates"
 	"github.com/gns3kit/gns3kit/terminal"
 	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
 
 // deviceAccess holds the arguments that say how to reach devices.
 type deviceAccess struct {
-	Project  string      `json:"project_id,omitempty"`
-	Device   string      `json:"device_name,omitempty" alias:"node_id"`
-	Platform string      `json:"platform,omitempty" alias:"device_type"`
-	Login    deviceLogin `json:"login,omitzero"`
-	Encoding string      `json:"encoding,omitempty"`
-	Timeout  float64     `json:"timeout,omitempty"`
+	Project   string      `json:"project_id,omitempty"`
+	Inventory string      `json:"inventory,omitempty"`
+	Device    string      `json:"device_name,omitempty" alias:"node_id"`
+	Platform  string      `json:"platform,omitempty" alias:"device_type"`
+	Login     deviceLogin `json:"login,omitzero"`
+	Encoding  string      `json:"encoding,omitempty"`
+	Timeout   float64     `json:"timeout,omitempty"`
 }
 
 // nodeNames picks several nodes of the project.
@@ -92,66 +94,43 @@ func (a deviceAccess) batch(c *call) devicecfg.Batch {
 	return devicecfg.Batch{Timeout: time.Duration(max(-1, min(a.Timeout, 1e6)) * float64(time.Second)), Progress: c.progress}
 }
 
-// targets returns one target for each entry.
-func (a deviceAccess) targets(ctx context.Context, c *call, entries []deviceEntry) ([]devicecfg.Target, error) {
-	var project *gns3node.Project
-	if at := slices.IndexFunc(entries, func(entry deviceEntry) bool { return entry.Connect == "" }); at >= 0 {
-		if a.Project == "" {
-			return nil, fmt.Errorf("%w: device %q needs project_id, or connect if it is outside GNS3", arguments.ErrInvalid, entries[at].Device)
-		}
-		var err error
-		if project, err = gns3node.Load(ctx, c.gns3, a.Project); err != nil {
-			return nil, err
-		}
-	}
-	targets := make([]devicecfg.Target, len(entries))
-	for i, entry := range entries {
-		platform := cmp.Or(entry.Platform, a.Platform)
-		if entry.Connect == "" {
-			targets[i] = project.Target(entry.Device, platform)
-			continue
-		}
-		if err := c.requireHost("connect"); err != nil {
-			return nil, err
-		}
-		targets[i] = devicecfg.ConnectTarget(entry.Device, entry.Connect, platform, c.options.AllowLocalExec)
-	}
-	return a.equip(c, targets)
-}
-
-func (a deviceAccess) equip(c *call, targets []devicecfg.Target) ([]devicecfg.Target, error) {
-	login, err := a.Login.resolve(c)
-	for i := range targets {
-		targets[i].Login, targets[i].Encoding = login, a.Encoding
-	}
-	return targets, err
-}
-
-// selection returns the nodes that match and the entries or, given neither, every node with a text console.
-func (a deviceAccess) selection(ctx context.Context, c *call, nodes []string, entries []deviceEntry) ([]devicecfg.Target, error) {
+// selected completes a selection with the arguments that all device tools share, and resolves it. It touches no device.
+func (a deviceAccess) selected(ctx context.Context, c *call, selection inventory.Selection) (_ inventory.Selected, err error) {
 	if a.Device != "" {
-		nodes = append([]string{a.Device}, nodes...)
+		selection.Nodes = append([]string{a.Device}, selection.Nodes...)
 	}
-	var listed []devicecfg.Target
-	if len(entries) > 0 {
-		var err error
-		if listed, err = a.targets(ctx, c, entries); err != nil || len(nodes) == 0 {
-			return listed, err
-		}
+	selection.Client, selection.Project, selection.File = c.gns3, a.Project, a.Inventory
+	selection.Platform, selection.Encoding, selection.AllowLocalExec = a.Platform, a.Encoding, c.options.AllowLocalExec
+	if a.Inventory != "" {
+		err = c.requireHost("inventory")
+	} else if slices.ContainsFunc(selection.Listed, func(device inventory.Listed) bool { return device.Connect != "" }) {
+		err = c.requireHost("connect")
 	}
-	if a.Project == "" {
-		return nil, fmt.Errorf("%w: give project_id, or device_configs with connect", arguments.ErrInvalid)
+	if err == nil {
+		selection.Login, err = a.Login.resolve(c)
 	}
-	project, err := gns3node.Load(ctx, c.gns3, a.Project)
 	if err != nil {
-		return nil, err
+		return inventory.Selected{}, err
 	}
-	matched, err := project.Match(nodes, a.Platform)
-	if err != nil {
-		return nil, err
+	selected, err := selection.Select(ctx)
+	if _, isInput := errors.AsType[inventory.InputError](err); isInput {
+		err = fmt.Errorf("%w: %w", arguments.ErrInvalid, err)
 	}
-	matched, err = a.equip(c, matched)
-	return append(matched, listed...), err
+	return selected, err
+}
+
+// selection returns the devices that nodes match and then the entries or, given neither, all devices.
+func (a deviceAccess) selection(ctx context.Context, c *call, nodes []string, entries []deviceEntry) ([]devicecfg.Target, error) {
+	selection := inventory.Selection{Nodes: nodes}
+	for _, entry := range entries {
+		selection.Listed = append(selection.Listed, entry.listed(nil, templates.Vars{}))
+	}
+	selected, err := a.selected(ctx, c, selection)
+	return selected.Targets(), err
+}
+
+func (e deviceEntry) listed(commands []string, vars templates.Vars) inventory.Listed {
+	return inventory.Listed{Name: e.Device, Connect: e.Connect, Platform: e.Platform, Commands: commands, Vars: vars}
 }
 
 // deviceResults marks an error of devicecfg as what it always is: bad input.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gns3kit/gns3kit/devicecfg"
+	"github.com/gns3kit/gns3kit/devicecfg/inventory"
 	"github.com/gns3kit/gns3kit/templates"
 	"github.com/gns3kit/gns3kit/templates/textfile"
 )
@@ -28,8 +29,8 @@ type deviceCommand struct {
 
 // deviceJob is a command's input, read and checked.
 type deviceJob struct {
+	inventory.Selected
 	pool     *devicecfg.Pool
-	entries  []devicecfg.Entry
 	template string
 	batch    devicecfg.Batch
 	answers  []devicecfg.Answer
@@ -95,24 +96,13 @@ func (c *deviceCommand) prepare(ctx context.Context, commands []string) (job dev
 			return job, fmt.Errorf("the template %s is empty", c.templateFile)
 		}
 	}
-	job.entries, err = c.entries(ctx)
-	for i := range job.entries {
-		job.entries[i].Commands = commands
-	}
+	job.Selected, err = c.selected(ctx, commands...)
 	return job, err
 }
 
 func (j deviceJob) changes(flags devicecfg.Changes) devicecfg.Changes {
 	flags.Batch, flags.Answers = j.batch, j.answers
 	return flags
-}
-
-func (j deviceJob) targets() []devicecfg.Target {
-	targets := make([]devicecfg.Target, len(j.entries))
-	for i, entry := range j.entries {
-		targets[i] = entry.Target
-	}
-	return targets
 }
 
 func newPushCommand() *cobra.Command {
@@ -124,7 +114,7 @@ func newPushCommand() *cobra.Command {
 		Example: `  gns3kit push --inventory devices.csv --template ntp.j2 --vars site.yaml --dry-run
   gns3kit push --project lab --nodes 'r*' 'interface lo' 'description managed' --save`,
 	}, func(ctx context.Context, job deviceJob) ([]devicecfg.Result, error) {
-		return job.pool.Push(ctx, job.entries, devicecfg.PushOptions{Changes: job.changes(changes), Template: job.template})
+		return job.pool.Push(ctx, job.Entries, devicecfg.PushOptions{Changes: job.changes(changes), Template: job.template})
 	})
 	c.addTemplateFlags("send this Jinja2, Go or plain `FILE`, or builtin:interfaces, static_routes, ospf, bgp or vlans")
 	c.addChangeFlags(&changes)
@@ -140,7 +130,7 @@ func newShowCommand() *cobra.Command {
 		Example: `  gns3kit show --project lab --nodes 'r*' 'show ip route' --filter '^O'`,
 	}, func(ctx context.Context, job deviceJob) ([]devicecfg.Result, error) {
 		options.Batch, options.Template = job.batch, job.template
-		return job.pool.Show(ctx, job.entries, options)
+		return job.pool.Show(ctx, job.Entries, options)
 	})
 	c.addTemplateFlags("run the commands in this Jinja2, Go or plain `FILE`")
 	c.Flags().StringVar(&options.Filter, "filter", "", "print only the lines that match `REGEX`")

@@ -22,7 +22,7 @@ func newBackupCommand() *cobra.Command {
 		Example: "  gns3kit backup --inventory devices.csv --dir backups",
 		Args:    cobra.NoArgs,
 	}, func(ctx context.Context, job deviceJob) ([]devicecfg.Result, error) {
-		return job.pool.Backup(ctx, job.targets(), devicecfg.BackupOptions{Batch: job.batch, Dir: dir})
+		return job.pool.Backup(ctx, job.Targets(), devicecfg.BackupOptions{Batch: job.batch, Dir: dir})
 	})
 	c.Flags().StringVarP(&dir, "dir", "d", defaultBackupDir, "write NAME.cfg files to `FOLDER`")
 	return c.Command
@@ -41,7 +41,7 @@ func newDiffCommand() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		return job.pool.Diff(ctx, job.targets(), devicecfg.DiffOptions{Batch: job.batch, Backups: backups})
+		return job.pool.Diff(ctx, job.Targets(), devicecfg.DiffOptions{Batch: job.batch, Backups: backups})
 	})
 	c.addBackupFlags(&dir)
 	return c.Command
@@ -61,7 +61,7 @@ func newRestoreCommand() *cobra.Command {
 			return nil, err
 		}
 		options.Changes = job.changes(options.Changes)
-		return job.pool.Restore(ctx, job.targets(), options)
+		return job.pool.Restore(ctx, job.Targets(), options)
 	})
 	c.addBackupFlags(&dir)
 	c.addChangeFlags(&options.Changes)
@@ -83,17 +83,17 @@ func (j deviceJob) backups(ctx context.Context, dir string) (devicecfg.Backups, 
 	if strings.HasPrefix(j.template, templates.BuiltinPrefix) {
 		return devicecfg.Backups{}, errors.New("a built-in template is not a whole configuration; send it with push")
 	}
-	vars := make([]templates.Vars, len(j.entries))
-	for i, entry := range j.entries {
+	vars := make([]templates.Vars, len(j.Entries))
+	for i, entry := range j.Entries {
 		vars[i] = entry.Vars
 	}
 	texts, err := templates.Render(ctx, j.template, vars)
 	if failed, ok := errors.AsType[*templates.EntryError](err); ok {
-		err = fmt.Errorf("device %q: %w", j.entries[failed.Entry].Target.Name, failed.Err)
+		err = fmt.Errorf("device %q: %w", j.Entries[failed.Entry].Target.Name, failed.Err)
 	}
 	configs := map[string]string{}
 	for i, text := range texts {
-		configs[j.entries[i].Target.Name] = text
+		configs[j.Entries[i].Target.Name] = text
 	}
 	return devicecfg.Backups{Configs: configs}, err
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/gns3client/topology"
 	"github.com/gns3kit/gns3kit/templates/nearest"
 	"github.com/gns3kit/gns3kit/terminal"
 )
@@ -40,13 +39,19 @@ func Target(client *gns3client.Client, node gns3client.Node, platformName string
 	}
 }
 
+// tagged passes over a netmiko_device_type that names no platform here, since GNS3's appliances set it and the user did not.
 func tagged(node gns3client.Node) string {
+	if node.NetmikoDeviceType != "" {
+		if _, err := platform.Lookup(node.NetmikoDeviceType); err == nil {
+			return node.NetmikoDeviceType
+		}
+	}
 	for _, tag := range node.Tags {
-		if name, found := strings.CutPrefix(tag, "device_type:"); found && node.NetmikoDeviceType == "" {
+		if name, found := strings.CutPrefix(tag, "device_type:"); found {
 			return strings.TrimSpace(name)
 		}
 	}
-	return node.NetmikoDeviceType
+	return ""
 }
 
 // Guess returns the platform that a node's type, image or template name points to, or "".
@@ -92,7 +97,7 @@ func Load(ctx context.Context, client *gns3client.Client, project string) (*Proj
 	}
 	return &Project{
 		client: client, name: project, nodes: nodes,
-		stored:    sync.OnceValues(func() (map[string]string, error) { return topology.StoredPlatforms(ctx, client, nodes[0].ProjectID) }),
+		stored:    sync.OnceValues(func() (map[string]string, error) { return client.Nodes.Platforms(ctx, nodes[0].ProjectID) }),
 		templates: sync.OnceValues(func() ([]gns3client.Template, error) { return client.Templates.List(ctx) }),
 	}, nil
 }
@@ -144,7 +149,7 @@ func (p *Project) platformOf(node gns3client.Node) string {
 	return Guess(node, templates[at].Name)
 }
 
-// Match returns the nodes that names, ids or globs such as "r*" select. No names, like a glob,
+// Match returns the nodes that names, ids or globs such as "r*" select, each once. No names, like a glob,
 // selects only among the nodes that have a text console.
 func (p *Project) Match(names []string, platformName string) ([]devicecfg.Target, error) {
 	if len(names) == 0 {
@@ -162,7 +167,12 @@ func (p *Project) Match(names []string, platformName string) ([]devicecfg.Target
 		}
 		targets = append(targets, matched...)
 	}
-	return targets, nil
+	seen := map[string]bool{}
+	return slices.DeleteFunc(targets, func(target devicecfg.Target) bool {
+		repeated := seen[target.Name]
+		seen[target.Name] = true
+		return repeated
+	}), nil
 }
 
 func (p *Project) glob(pattern, platformName string) ([]devicecfg.Target, error) {

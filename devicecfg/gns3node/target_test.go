@@ -24,6 +24,7 @@ func TestWhereThePlatformComesFrom(t *testing.T) {
 		{gns3client.Node{Type: "iou", Tags: tags, NetmikoDeviceType: "cisco_xr"}, "", "cisco_xr"},
 		{gns3client.Node{Type: "iou", Tags: tags}, "", "huawei_telnet"},
 		{gns3client.Node{Type: "iou"}, "", "cisco_ios"},
+		{gns3client.Node{Type: "iou", NetmikoDeviceType: "acme_os_telnet"}, "", "cisco_ios"},
 		{gns3client.Node{Type: "qemu", Properties: image}, "", "vyos"},
 		{gns3client.Node{Type: "qemu"}, "", ""},
 		{gns3client.Node{Type: "docker", Properties: gns3client.Properties{"image": "frrouting/frr"}}, "", ""},
