@@ -16,23 +16,31 @@ import (
 
 func terminalTools() []*tool {
 	return []*tool{
-		declareStructured("open_session", writes,
-			"Open an interactive terminal. No shell runs. ready means only that the local end is open: read next.", withErrorKind(openSession)),
+		// With reset it disconnects everyone, and ssh may be given a remote command.
+		declareStructured("open_session", destroys,
+			"Open an interactive terminal. No shell runs. ready means only that the local end is open: read next.",
+			withErrorKind(openSession)).titled("Open a terminal"),
 		declare("terminal_exec", destroys,
 			"Run one command in a session: follows pagers, returns the output at the next prompt or question, and the reason it returned.",
-			withErrorKind(terminalExec)).waitingItself(),
-		declareStructured("terminal_write", destroys, "Type text or keys into a session without waiting.", withErrorKind(terminalWrite)),
-		declareStructured("terminal_write_secret", writes,
-			"Send a password and Enter, redacted from all output and logs. Give one source; prefer env or file.", withErrorKind(terminalWriteSecret)),
+			withErrorKind(terminalExec)).waitingItself().titled("Run a command"),
+		declareStructured("terminal_write", destroys,
+			"Type text or keys into a session without waiting.", withErrorKind(terminalWrite)).titled("Type text"),
+		declareStructured("terminal_write_secret", destroys,
+			"Send a password and Enter, redacted from all output and logs. Give one source; prefer env or file.",
+			withErrorKind(terminalWriteSecret)).titled("Type a secret"),
 		declareStructured("terminal_read", probes,
-			"Return unread output at a prompt, question or pager, else on quiet or timeout.", withErrorKind(terminalRead)),
-		declareStructured("read_output", probes, "Page through buffered output by character offset; never waits.", withErrorKind(readOutput)),
-		declare("terminal_screen", probes, "The rendered screen, for menus and full-screen programs.", withErrorKind(terminalScreen)),
-		declare("terminal_resize", writes, "Change a session's window size.", withErrorKind(terminalResize)),
-		sessionStatusTool(),
-		declare("list_sessions", probes, "Your terminal sessions.", listSessions),
-		declareStructured("close_session", writes, "End a session. A console stays logged in.", withErrorKind(closeSession)),
-		declare("serial_ports", reads, "This machine's serial ports.", withErrorKind(serialPorts)),
+			"Return unread output at a prompt, question or pager, else on quiet or timeout.", withErrorKind(terminalRead)).titled("Read new output"),
+		declareStructured("read_output", watches,
+			"Page through buffered output by character offset; never waits.", withErrorKind(readOutput)).titled("Page through output"),
+		declare("terminal_screen", watches,
+			"The rendered screen, for menus and full-screen programs.", withErrorKind(terminalScreen)).titled("Show the screen"),
+		declare("terminal_resize", destroys,
+			"Change a session's window size.", withErrorKind(terminalResize)).titled("Resize a terminal").idempotent(),
+		sessionStatusTool().titled("Session status"),
+		declare("list_sessions", watches, "Your terminal sessions.", listSessions).titled("List sessions"),
+		declareStructured("close_session", destroys,
+			"End a session. A console stays logged in.", withErrorKind(closeSession)).titled("Close a session").idempotent(),
+		declare("serial_ports", reads, "This machine's serial ports.", withErrorKind(serialPorts)).titled("List serial ports"),
 	}
 }
 
@@ -130,7 +138,7 @@ type sessionStatusOutput struct {
 
 // sessionStatusTool keeps the fields that may be null out of its schema, which has one type per field.
 func sessionStatusTool() *tool {
-	t := declareStructured("session_status", probes, "A session's state, times, exit_code and error.", withErrorKind(sessionStatus))
+	t := declareStructured("session_status", watches, "A session's state, times, exit_code and error.", withErrorKind(sessionStatus))
 	t.outputSchema = func() *arguments.Schema { return arguments.SchemaOf(reflect.TypeFor[sessionFacts]()) }
 	return t
 }
