@@ -6,10 +6,14 @@
 package devicecfg
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/gns3kit/gns3kit/terminal"
 	"github.com/gns3kit/gns3kit/terminal/stream"
@@ -25,6 +29,8 @@ type Target struct {
 	// Dial opens a session with the given options.
 	Dial  func(context.Context, terminal.Options) (*terminal.Session, error)
 	Login Login
+	// Secrets are hidden in results, errors and the audit log, besides those of Login.
+	Secrets *Secrets
 	// Encoding is the device's character set; the default is UTF-8.
 	Encoding string
 	// SSH is set where Dial starts an SSH client, which must be left to connect before any key is sent.
@@ -66,6 +72,43 @@ func (l Login) redactor() func(string) string {
 		secrets.Add(secret)
 	}
 	return secrets.Redact
+}
+
+// redactor returns a function that hides the target's secrets in a text.
+func (t Target) redactor() func(string) string {
+	own := t.Login.redactor()
+	return func(text string) string { return t.Secrets.Redact(own(text)) }
+}
+
+// Secrets are texts to hide. One set serves all the devices of an inventory. A nil set is empty.
+type Secrets struct{ replacer *strings.Replacer }
+
+// NewSecrets returns a set that hides each line of the texts, also where a message has put it in quotes.
+func NewSecrets(texts []string) *Secrets {
+	var pieces []string
+	for _, text := range texts {
+		for line := range strings.FieldsFuncSeq(text, unicode.IsControl) {
+			if line = strings.TrimSpace(line); line != "" {
+				quoted := strconv.Quote(line)
+				pieces = append(pieces, line, quoted[1:len(quoted)-1])
+			}
+		}
+	}
+	// The first that matches wins, so the longest go first. A text that is redacted already stays as it is.
+	slices.SortFunc(pieces, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	pairs := []string{stream.Redacted, stream.Redacted}
+	for _, piece := range slices.Compact(pieces) {
+		pairs = append(pairs, piece, stream.Redacted)
+	}
+	return &Secrets{strings.NewReplacer(pairs...)}
+}
+
+// Redact replaces every secret in text.
+func (s *Secrets) Redact(text string) string {
+	if s == nil {
+		return text
+	}
+	return s.replacer.Replace(text)
 }
 
 // The environment variables that LoginFromEnv reads.
