@@ -7,10 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v4"
-
 	"github.com/gns3kit/gns3kit/templates"
 	"github.com/gns3kit/gns3kit/templates/nearest"
+	"github.com/gns3kit/gns3kit/templates/values"
 )
 
 // maxProblems ends the search for suggestions in a file that is wrong throughout.
@@ -22,17 +21,19 @@ type decoder struct {
 	environment func(name string) (string, bool)
 	open        func(name string) (string, error)
 	opened      map[string]string
-	configBytes int
 
+	// nodes and between index the topology for what refers to it.
 	nodes   map[string]Node
 	between map[[2]string]int
 }
 
-// entry is a key of a mapping with its value.
-type entry struct {
-	key   string
-	line  int
-	value *yaml.Node
+// entry is a value with its key and line.
+type entry = values.Node
+
+// called gives an entry the name that errors use for it.
+func called(name string, e entry) entry {
+	e.Key = name
+	return e
 }
 
 // fields says what to do with each key that a mapping may have.
@@ -49,72 +50,32 @@ var homes = map[string]string{
 	"defaults": "under topology", "nodes": "under topology", "links": "under topology",
 }
 
-func resolved(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
-}
-
-func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
-
-// entries lists a mapping's keys in order, followed by those that "<<" merges in.
-func (d *decoder) entries(mapping entry) []entry {
-	node := mapping.value
-	if node.Kind != yaml.MappingNode {
-		if !isNull(node) {
-			d.Add(mapping.line, "%s must be a mapping of keys to values, such as {key: value}", mapping.key)
-		}
-		return nil
-	}
-	var own, merged []entry
-	for pair := range slices.Chunk(node.Content, 2) {
-		found := entry{resolved(pair[0]).Value, pair[0].Line, resolved(pair[1])}
-		if pair[0].ShortTag() != "!!merge" {
-			own = append(own, found)
-			continue
-		}
-		for _, source := range d.items(found) {
-			merged = append(merged, d.entries(source)...)
-		}
-	}
-	if len(merged) == 0 {
-		return own
-	}
-	seen := map[string]bool{}
-	return slices.DeleteFunc(append(own, merged...), func(e entry) bool {
-		overridden := seen[e.key]
-		seen[e.key] = true
-		return overridden
-	})
-}
-
 // object reads a mapping with fixed keys. Letter case, and "-" for "_", do not matter in them.
 func (d *decoder) object(mapping entry, known fields, required ...string) Lines {
-	lines := Lines{entry: mapping.line, keys: map[string]int{}}
-	if mapping.value.Kind != yaml.MappingNode && !isNull(mapping.value) {
-		d.Add(mapping.line, "%s must be a mapping of keys to values %s", mapping.key, known)
+	lines := Lines{entry: mapping.Line, keys: map[string]int{}}
+	if !mapping.IsMapping() && mapping.Value != nil {
+		d.Add(mapping.Line, "%s must be a mapping of keys to values %s", mapping.Key, known)
 		return lines
 	}
 	before := len(d.List)
-	for _, e := range d.entries(mapping) {
-		key := strings.ReplaceAll(strings.ToLower(e.key), "-", "_")
+	for _, e := range mapping.Entries() {
+		key := strings.ReplaceAll(strings.ToLower(e.Key), "-", "_")
 		_, repeated := lines.keys[key]
 		switch read := known[key]; {
 		case strings.HasPrefix(key, "x_"): // a place for anchors and notes
 		case repeated:
-			d.Add(e.line, "%q is given twice in %s; keep one", key, mapping.key)
+			d.Add(e.Line, "%q is given twice in %s; keep one", key, mapping.Key)
 		case read == nil:
-			d.Add(e.line, "unknown key %q in %s%s", e.key, mapping.key, d.keyHint(key, known))
+			d.Add(e.Line, "unknown key %q in %s%s", e.Key, mapping.Key, d.keyHint(key, known))
 		default:
-			lines.keys[key] = e.line
-			read(entry{key, e.line, e.value})
+			lines.keys[key] = e.Line
+			read(called(key, e))
 		}
 	}
 	for _, key := range required {
 		// A misspelt key has had its suggestion already.
 		if _, written := lines.keys[key]; !written && len(d.List) == before {
-			d.Add(mapping.line, "%s needs %q", mapping.key, key)
+			d.Add(mapping.Line, "%s needs %q", mapping.Key, key)
 		}
 	}
 	return lines
@@ -144,25 +105,10 @@ func (d *decoder) hint(name string, candidates []string) string {
 	return nearest.Hint(name, candidates)
 }
 
-// items lists a sequence. Anything else stands for a list of one.
-func (d *decoder) items(list entry) []entry {
-	if isNull(list.value) {
-		return nil
-	}
-	if list.value.Kind != yaml.SequenceNode {
-		return []entry{list}
-	}
-	items := make([]entry, len(list.value.Content))
-	for i, item := range list.value.Content {
-		items[i] = entry{list.key, item.Line, resolved(item)}
-	}
-	return items
-}
-
 // limited returns the entries, or none if there are too many.
 func (d *decoder) limited(of entry, entries []entry, limit int) []entry {
 	if len(entries) > limit {
-		d.Add(of.line, "%d %s are more than the limit of %d; split the lab", len(entries), of.key, limit)
+		d.Add(of.Line, "%d %s are more than the limit of %d; split the lab", len(entries), of.Key, limit)
 		return nil
 	}
 	return entries
@@ -171,21 +117,21 @@ func (d *decoder) limited(of entry, entries []entry, limit int) []entry {
 // text returns a scalar as it was typed.
 func (d *decoder) text(e entry) string {
 	switch {
-	case e.value.Kind != yaml.ScalarNode:
-		d.Add(e.line, "%s must be text; put it in quotes if it starts with { or [, or holds \": \"", e.key)
-	case e.value.Value == "":
-		d.Add(e.line, "%s has no value; give one or remove it", e.key)
+	case !e.IsScalar():
+		d.Add(e.Line, "%s must be text; put it in quotes if it starts with { or [, or holds \": \"", e.Key)
+	case e.Text() == "":
+		d.Add(e.Line, "%s has no value; give one or remove it", e.Key)
 	}
-	return e.value.Value
+	return e.Text()
 }
 
 func (d *decoder) texts(e entry) []string {
 	var texts []string
-	for _, item := range d.items(e) {
+	for _, item := range e.Items() {
 		texts = append(texts, d.text(item))
 	}
 	if len(texts) == 0 {
-		d.Add(e.line, "%s has no value; give one or remove it", e.key)
+		d.Add(e.Line, "%s has no value; give one or remove it", e.Key)
 	}
 	return texts
 }
@@ -193,7 +139,7 @@ func (d *decoder) texts(e entry) []string {
 func (d *decoder) choice(e entry, choices ...string) string {
 	text := strings.ToLower(d.text(e))
 	if text != "" && !slices.Contains(choices, text) {
-		d.Add(e.line, "%s is one of %s, not %q%s", e.key, strings.Join(choices, ", "), e.value.Value, d.hint(text, choices))
+		d.Add(e.Line, "%s is one of %s, not %q%s", e.Key, strings.Join(choices, ", "), e.Text(), d.hint(text, choices))
 	}
 	return text
 }
@@ -202,7 +148,7 @@ func (d *decoder) flag(e entry) bool {
 	text := strings.ToLower(d.text(e))
 	isTrue := slices.Contains([]string{"true", "yes", "on"}, text)
 	if !isTrue && !slices.Contains([]string{"false", "no", "off", ""}, text) {
-		d.Add(e.line, "%s is true or false, not %q", e.key, e.value.Value)
+		d.Add(e.Line, "%s is true or false, not %q", e.Key, e.Text())
 	}
 	return isTrue
 }
@@ -211,7 +157,7 @@ func (d *decoder) integer(e entry, least, most int) int {
 	text := d.text(e)
 	number, err := strconv.Atoi(text)
 	if text != "" && (err != nil || number < least || number > most) {
-		d.Add(e.line, "%s is a whole number from %d to %d, not %q", e.key, least, most, text)
+		d.Add(e.Line, "%s is a whole number from %d to %d, not %q", e.Key, least, most, text)
 	}
 	return number
 }
@@ -227,15 +173,15 @@ func (d *decoder) duration(e entry) time.Duration {
 	}
 	length, err := time.ParseDuration(text)
 	if err != nil || length < 0 || length > MaxWait {
-		d.Add(e.line, "%s is a time such as 30s or 2m, up to %v, not %q", e.key, MaxWait, e.value.Value)
+		d.Add(e.Line, "%s is a time such as 30s or 2m, up to %v, not %q", e.Key, MaxWait, e.Text())
 	}
 	return length
 }
 
 func (d *decoder) vars(e entry) templates.Vars {
-	var vars templates.Vars
-	if err := vars.UnmarshalYAML(e.value); err != nil {
-		d.Add(e.line, "%s must be a mapping of names to values, such as {id: 1}", e.key)
+	vars, err := e.Map()
+	if err != nil {
+		d.Add(e.Line, "%s must be a mapping of names to values, such as {id: 1}", e.Key)
 	}
 	return vars
 }

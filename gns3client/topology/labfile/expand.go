@@ -5,10 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"go.yaml.in/yaml/v4"
-
-	"github.com/gns3kit/gns3kit/templates/values"
 )
 
 // A ${VAR} is swapped for a marker before the YAML is parsed and for its value afterwards. So it may stand
@@ -33,30 +29,17 @@ func hideReferences(text string) (hidden string, references []string) {
 	return hidden, references
 }
 
-func (d *decoder) restoreReferences(node *yaml.Node, references []string) {
-	if len(references) == 0 {
-		return
+func (d *decoder) restoreReferences(text string, line int, references []string) string {
+	if !strings.Contains(text, marker) {
+		return text
 	}
-	for _, child := range node.Content {
-		d.restoreReferences(child, references)
-	}
-	if node.Kind != yaml.ScalarNode || !strings.Contains(node.Value, marker) {
-		return
-	}
-	node.Value = markerPattern().ReplaceAllStringFunc(node.Value, func(found string) string {
+	return markerPattern().ReplaceAllStringFunc(text, func(found string) string {
 		index, _ := strconv.Atoi(strings.Trim(found, marker))
 		if index >= len(references) {
 			return found
 		}
-		return d.expand(references[index], node.Line)
+		return d.expand(references[index], line)
 	})
-	if node.Style != 0 {
-		return
-	}
-	// Without quotes, the value decides whether it is a number or a boolean.
-	if alone, _ := values.ParseYAML(node.Value); alone != nil && alone.Kind == yaml.ScalarNode && alone.Value == node.Value {
-		node.Tag = alone.Tag
-	}
 }
 
 func (d *decoder) expand(reference string, line int) string {

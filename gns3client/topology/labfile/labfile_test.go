@@ -314,11 +314,9 @@ func TestSchemaAgreesWithTheParser(t *testing.T) {
 		t.Fatal(err)
 	}
 	validate := func(text string) error {
-		var document templates.Vars
 		var plain any
-		root, _ := values.ParseYAML(text)
-		err := document.UnmarshalYAML(root)
-		encoded, _ := json.Marshal(document)
+		root, err := values.ReadYAML(text)
+		encoded, _ := json.Marshal(root.Value)
 		return errors.Join(err, json.Unmarshal(encoded, &plain), resolved.Validate(plain))
 	}
 	examples, _ := filepath.Glob("../../../docs/examples/labs/*.yaml")

@@ -4,15 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"net/netip"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/dustin/go-humanize"
-	"go.yaml.in/yaml/v4"
 
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/gns3client/topology/internal/jsonvalue"
@@ -56,13 +52,13 @@ func (d *decoder) checkName(line int, name, clean string) {
 	}
 }
 
-func (d *decoder) file(root *yaml.Node) *File {
+func (d *decoder) file(root entry) *File {
 	file := &File{Origin: d.Origin}
 	var topology, tests *entry
-	d.object(entry{"the lab file", root.Line, root}, fields{
+	d.object(called("the lab file", root), fields{
 		"name": func(e entry) {
 			if file.Name = d.text(e); file.Name != "" {
-				d.checkName(e.line, file.Name, ProjectName(file.Name))
+				d.checkName(e.Line, file.Name, ProjectName(file.Name))
 			}
 		},
 		"topology": func(e entry) { topology = &e },
@@ -72,7 +68,7 @@ func (d *decoder) file(root *yaml.Node) *File {
 		d.topology(*topology, file)
 	}
 	if tests != nil && len(file.Nodes) > 0 {
-		for _, item := range d.limited(*tests, d.items(*tests), MaxSteps) {
+		for _, item := range d.limited(*tests, tests.Items(), MaxSteps) {
 			file.Tests = append(file.Tests, d.step(item))
 		}
 	}
@@ -85,12 +81,16 @@ func (d *decoder) topology(topology entry, file *File) {
 	before := len(d.List)
 	d.object(topology, fields{
 		"defaults": func(e entry) { defaults = d.node(e, false) },
-		"nodes":    func(e entry) { nodes = d.limited(e, d.entries(e), MaxNodes) },
-		"links":    func(e entry) { links = d.limited(e, d.items(e), MaxLinks) },
+		"nodes": func(e entry) {
+			if nodes = d.limited(e, e.Entries(), MaxNodes); !e.IsMapping() && e.Value != nil {
+				d.Add(e.Line, "nodes must be a mapping of keys to values, such as {key: value}")
+			}
+		},
+		"links": func(e entry) { links = d.limited(e, e.Items(), MaxLinks) },
 	}, "nodes")
 	if len(nodes) == 0 {
 		if len(d.List) == before {
-			d.Add(topology.line, "the topology has no nodes; add one, such as pc1: {template: VPCS}")
+			d.Add(topology.Line, "the topology has no nodes; add one, such as pc1: {template: VPCS}")
 		}
 		return
 	}
@@ -98,27 +98,23 @@ func (d *decoder) topology(topology entry, file *File) {
 	d.nodes, d.between = map[string]Node{}, map[[2]string]int{}
 	for _, e := range nodes {
 		before = len(d.List)
-		node := d.node(entry{fmt.Sprintf("node %q", e.key), e.line, e.value}, true)
-		node.Name = e.key
-		d.checkName(e.line, node.Name, NodeName(node.Name))
+		node := d.node(called(fmt.Sprintf("node %q", e.Key), e), true)
+		node.Name = e.Key
+		d.checkName(e.Line, node.Name, NodeName(node.Name))
 		inherited = node.inherit(defaults) || inherited
 		if node.Template == "" && node.Type == "" && defaultsAreSound && len(d.List) == before {
-			d.Add(e.line, "node %q needs a template, of its own or in defaults", node.Name)
+			d.Add(e.Line, "node %q needs a template, of its own or in defaults", node.Name)
 		}
-		d.countConfig(node)
 		d.nodes[node.Name] = node
 		file.Nodes = append(file.Nodes, node)
 	}
 	if !inherited && (defaults.Config != "" || defaults.Platform != "") {
 		d.Add(defaults.Line(), "no node gets the platform and config in defaults, since each names its own template; move the template into defaults")
 	}
-	file.Links = d.links(links)
-}
-
-func (d *decoder) countConfig(node Node) {
-	wasWithin := d.configBytes <= MaxConfigBytes
-	if d.configBytes += len(node.Config); wasWithin && d.configBytes > MaxConfigBytes {
-		d.Add(node.Line(), "the configurations pass the limit of %s at this node; split the lab", humanize.IBytes(MaxConfigBytes))
+	for _, e := range links {
+		link := d.link(e)
+		d.between[link.Ends.Pair()]++
+		file.Links = append(file.Links, link)
 	}
 }
 
@@ -144,14 +140,13 @@ func (d *decoder) node(e entry, single bool) Node {
 	}
 	node.Lines = d.object(e, known)
 	if node.Template != "" && node.Type != "" {
-		d.Add(node.LineOf("type"), "%s has both a template and a type; a template brings its own type", e.key)
+		d.Add(node.LineOf("type"), "%s has both a template and a type; a template brings its own type", e.Key)
 	}
 	if node.has("x") != node.has("y") {
-		d.Add(e.line, "%s needs both x and y, or neither", e.key)
+		d.Add(e.Line, "%s needs both x and y, or neither", e.Key)
 	} else if node.has("x") {
 		node.Position = &at
 	}
-	d.checkAddress(node)
 	return node
 }
 
@@ -190,7 +185,7 @@ func (n *Node) inherit(defaults Node) bool {
 func (d *decoder) properties(e entry) gns3client.Properties {
 	var properties gns3client.Properties
 	if err := jsonvalue.Recast(d.vars(e), &properties); err != nil {
-		d.Add(e.line, "properties: %v", err)
+		d.Add(e.Line, "properties: %v", err)
 	}
 	return properties
 }
@@ -198,10 +193,10 @@ func (d *decoder) properties(e entry) gns3client.Properties {
 // config returns configuration given as a block, a list of lines or the name of a file.
 // An empty one is allowed: it turns the defaults' config off for a node.
 func (d *decoder) config(e entry) (text, file string) {
-	if isNull(e.value) || e.value.Kind == yaml.ScalarNode && e.value.Value == "" {
+	if e.Value == nil || e.Value == "" {
 		return "", ""
 	}
-	if e.value.Kind == yaml.SequenceNode {
+	if e.IsList() {
 		return strings.Join(d.texts(e), "\n") + "\n", ""
 	}
 	text = d.text(e)
@@ -213,7 +208,7 @@ func (d *decoder) config(e entry) (text, file string) {
 	}
 	content, err := d.open(text)
 	if err != nil {
-		d.Add(e.line, "cannot read the config file %q: %v", text, err)
+		d.Add(e.Line, "cannot read the config file %q: %v", text, err)
 		return "", text
 	}
 	if d.opened == nil {
@@ -228,24 +223,4 @@ func namesFile(text string) bool {
 		return false
 	}
 	return !strings.Contains(text, " ") || slices.Contains(configExtensions, strings.ToLower(path.Ext(text)))
-}
-
-func (d *decoder) checkAddress(node Node) {
-	network, err := netip.ParsePrefix(node.IP)
-	if node.IP != "" && node.IP != "dhcp" && err != nil {
-		d.Add(node.LineOf("ip"), "ip is an address with its prefix length, such as 10.1.0.2/24, or dhcp; not %q", node.IP)
-		return
-	}
-	if node.Gateway == "" {
-		return
-	}
-	gateway, err := netip.ParseAddr(node.Gateway)
-	switch {
-	case err != nil:
-		d.Add(node.LineOf("gateway"), "gateway is an address, such as 10.1.0.1; not %q", node.Gateway)
-	case !network.Addr().Is4():
-		d.Add(node.LineOf("gateway"), "gateway needs an IPv4 address in ip beside it")
-	case !network.Contains(gateway):
-		d.Add(node.LineOf("gateway"), "gateway %s is outside the node's network %s", gateway, network.Masked())
-	}
 }

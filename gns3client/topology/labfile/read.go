@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"go.yaml.in/yaml/v4"
 
 	"github.com/gns3kit/gns3kit/templates"
 	"github.com/gns3kit/gns3kit/templates/nearest"
@@ -85,58 +84,27 @@ func siblings(root *os.Root, name string) []string {
 	return names
 }
 
+// parse decodes the text, then checks its parts against each other.
 func (d *decoder) parse(text string) (*File, error) {
 	hidden, references := hideReferences(text)
-	root, err := values.ParseYAML(hidden)
-	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
-		d.addSyntaxError(syntax, text)
-		return nil, d.Err()
-	}
-	if root != nil {
-		d.restoreReferences(root, references)
-		// This also bounds what aliases expand to and refuses repeated keys, before anything walks the tree.
-		_, err = values.FromYAML(root)
-	}
-	switch {
+	root, err := values.Dialect{Expand: func(text string, line int) string { return d.restoreReferences(text, line, references) }}.Read(hidden)
+	switch located, hasLine := errors.AsType[*values.LineError](err); {
+	case hasLine:
+		d.Add(located.Line, "%s", located.Message)
 	case err != nil:
 		d.Add(0, "%v", err)
-	case root == nil:
+	case root.Value == nil:
 		d.Add(0, "it is empty; a lab file has a name and a topology")
-	case root.Kind == yaml.ScalarNode && (path.Ext(root.Value) == ".yaml" || path.Ext(root.Value) == ".yml"):
-		d.Add(0, "%.100q is a file's name; give the file's text", root.Value)
+	case path.Ext(root.Text()) == ".yaml" || path.Ext(root.Text()) == ".yml":
+		d.Add(0, "%.100q is a file's name; give the file's text", root.Text())
 	}
 	if len(d.List) > 0 {
 		return nil, d.Err()
 	}
 	file := d.file(root)
+	file.validate(&d.Problems)
 	if err := d.Err(); err != nil {
 		return nil, err
 	}
 	return file, nil
-}
-
-// addSyntaxError looks at the lines around the error for what copying and pasting leaves behind, which the parser does not name.
-func (d *decoder) addSyntaxError(syntax *yaml.LoadError, text string) {
-	number := 0
-	for line := range strings.Lines(text) {
-		if number++; number < syntax.Mark.Line-1 || number > syntax.Mark.Line {
-			continue
-		}
-		switch content := strings.TrimLeft(line, " "); {
-		case strings.HasPrefix(content, "```"):
-			d.Add(number, "not valid YAML: remove the Markdown fence (```) around it")
-		case strings.HasPrefix(content, "\t"):
-			d.Add(number, "not valid YAML: this line is indented with a tab; use spaces")
-		case strings.Contains(content, "\u00a0"):
-			d.Add(number, "not valid YAML: this line has a no-break space (U+00A0), as text from a web page does; type a plain space")
-		}
-	}
-	if len(d.List) > 0 {
-		return
-	}
-	advice := "check the indentation, and quote text that holds : # { or ["
-	if start := syntax.ContextMark.Line; start > 0 && start != syntax.Mark.Line {
-		advice = fmt.Sprintf("look at what starts on line %d, %s", start, advice)
-	}
-	d.Add(syntax.Mark.Line, "not valid YAML (%s); %s", syntax.Message, advice)
 }

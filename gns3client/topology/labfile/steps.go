@@ -95,10 +95,10 @@ func (d *decoder) step(item entry) Step {
 	var step Step
 	var summaries []string
 	kind := func(read func(entry) string) func(entry) {
-		return func(e entry) { summaries = append(summaries, e.key+" "+read(e)) }
+		return func(e entry) { summaries = append(summaries, e.Key+" "+read(e)) }
 	}
 	before := len(d.List)
-	step.Lines = d.object(entry{"a test", item.line, item.value}, fields{
+	step.Lines = d.object(called("a test", item), fields{
 		"name":    set(&step.Name, d.text),
 		"within":  set(&step.Within, d.duration),
 		"ping":    kind(func(e entry) string { step.Ping = d.ping(e); return step.Ping.From + " to " + step.Ping.To.String() }),
@@ -117,7 +117,7 @@ func (d *decoder) step(item entry) Step {
 	switch {
 	case len(d.List) > before:
 	case len(summaries) != 1:
-		d.Add(item.line, "a test has exactly one of ping, show, capture, link, node and config; this one has %d", len(summaries))
+		d.Add(item.Line, "a test has exactly one of ping, show, capture, link, node and config; this one has %d", len(summaries))
 	case step.Within > 0 && step.Changes():
 		d.Add(step.LineOf("within"), "within belongs to a check (ping, show or capture); move it to the test that follows")
 	default:
@@ -129,7 +129,7 @@ func (d *decoder) step(item entry) Step {
 func (d *decoder) ping(e entry) *Ping {
 	ping := &Ping{Reachable: true}
 	d.object(e, fields{
-		"from":      func(e entry) { ping.From = d.text(e); d.checkNode(e.line, ping.From) },
+		"from":      func(e entry) { ping.From = d.text(e); d.checkNode(e.Line, ping.From) },
 		"to":        set(&ping.To, d.address),
 		"reachable": set(&ping.Reachable, d.flag),
 	}, "from", "to")
@@ -144,7 +144,7 @@ func (d *decoder) address(e entry) netip.Addr {
 	}
 	address, err := netip.ParseAddr(text)
 	if text != "" && (err != nil || address.Zone() != "") {
-		d.Add(e.line, "to is an IP address, or a node that has an ip; not %q", text)
+		d.Add(e.Line, "to is an IP address, or a node that has an ip; not %q", text)
 	}
 	return address
 }
@@ -154,7 +154,7 @@ func (d *decoder) nodeNames(e entry) []string {
 	var names []string
 	for _, pattern := range d.texts(e) {
 		if !strings.ContainsAny(pattern, "*?[") {
-			d.checkNode(e.line, pattern)
+			d.checkNode(e.Line, pattern)
 			names = append(names, pattern)
 			continue
 		}
@@ -165,7 +165,7 @@ func (d *decoder) nodeNames(e entry) []string {
 			}
 		}
 		if len(names) == before {
-			d.Add(e.line, "no node of the topology matches %q", pattern)
+			d.Add(e.Line, "no node of the topology matches %q", pattern)
 		}
 	}
 	slices.SortFunc(names, func(a, b string) int {
@@ -179,12 +179,12 @@ func (d *decoder) onNodes(e entry, known fields, required ...string) []string {
 	var names []string
 	add := func(e entry) { names = append(names, d.nodeNames(e)...) }
 	known["nodes"], known["node"] = add, add
-	if e.key == "node" {
+	if e.Key == "node" {
 		known["name"] = add
 	}
 	before := len(d.List)
 	if d.object(e, known, required...); len(names) == 0 && len(d.List) == before {
-		d.Add(e.line, `%s needs "nodes"`, e.key)
+		d.Add(e.Line, `%s needs "nodes"`, e.Key)
 	}
 	return names
 }
@@ -205,9 +205,9 @@ func (d *decoder) show(e entry) *Show {
 	switch {
 	case len(d.List) > before:
 	case show.Path == "" && !hasCondition:
-		d.Add(e.line, "show checks nothing; add contains, not_contains, regex, equals or path")
+		d.Add(e.Line, "show checks nothing; add contains, not_contains, regex, equals or path")
 	case show.Absent && (show.Path == "" || hasCondition):
-		d.Add(e.line, "exists: false goes with a path and no other condition")
+		d.Add(e.Line, "exists: false goes with a path and no other condition")
 	}
 	return show
 }
@@ -215,7 +215,7 @@ func (d *decoder) show(e entry) *Show {
 func (d *decoder) command(e entry) string {
 	command := strings.TrimSpace(d.text(e))
 	if strings.ContainsFunc(command, unicode.IsControl) {
-		d.Add(e.line, "command is one line of text; write a test for each command")
+		d.Add(e.Line, "command is one line of text; write a test for each command")
 	}
 	return command
 }
@@ -223,12 +223,12 @@ func (d *decoder) command(e entry) string {
 func (d *decoder) regex(e entry) *regexp.Regexp {
 	text := d.text(e)
 	if len(text) > MaxRegexBytes {
-		d.Add(e.line, "regex is longer than the limit of %d bytes; use several tests", MaxRegexBytes)
+		d.Add(e.Line, "regex is longer than the limit of %d bytes; use several tests", MaxRegexBytes)
 		return nil
 	}
 	pattern, err := regexp.Compile("(?m)" + text)
 	if err != nil {
-		d.Add(e.line, "regex is not valid RE2 syntax: %s", strings.ReplaceAll(err.Error(), "(?m)", ""))
+		d.Add(e.Line, "regex is not valid RE2 syntax: %s", strings.ReplaceAll(err.Error(), "(?m)", ""))
 	}
 	return pattern
 }
@@ -240,9 +240,9 @@ func (d *decoder) linkEnds(e entry) Ends {
 	switch count := d.between[ends.Pair()]; {
 	case len(d.List) > before:
 	case count == 0:
-		d.Add(e.line, "the topology has no link between %s and %s", ends[0].Node, ends[1].Node)
+		d.Add(e.Line, "the topology has no link between %s and %s", ends[0].Node, ends[1].Node)
 	case count > 1 && ends[0].Port == "" && ends[1].Port == "":
-		d.Add(e.line, "%d links join %s and %s; name a port, as in %s", count, ends[0].Node, ends[1].Node, fmt.Sprintf(`"%s:e0"`, ends[0].Node))
+		d.Add(e.Line, "%d links join %s and %s; name a port, as in %s", count, ends[0].Node, ends[1].Node, fmt.Sprintf(`"%s:e0"`, ends[0].Node))
 	}
 	return ends
 }
@@ -268,7 +268,7 @@ func (d *decoder) capture(e entry) *Capture {
 func (d *decoder) packetFilter(e entry) string {
 	text := d.text(e)
 	if _, err := packets.ParseFilter(text); err != nil {
-		d.Add(e.line, "%v", err)
+		d.Add(e.Line, "%v", err)
 	}
 	return text
 }
@@ -282,7 +282,7 @@ func (d *decoder) linkChange(e entry) *LinkChange {
 		"filters": func(e entry) { change.Filters = new(d.filters(e)) },
 	}, "between")
 	if change.State == "" && change.Filters == nil && len(d.List) == before {
-		d.Add(e.line, "link changes nothing; add state (up or down) or filters")
+		d.Add(e.Line, "link changes nothing; add state (up or down) or filters")
 	}
 	return change
 }
