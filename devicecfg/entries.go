@@ -40,7 +40,7 @@ func mergeTargets(entries []Entry) (targets []Target, deviceOf []int, err error)
 
 // render returns the devices and the lines for each. It sends no command, though for a built-in
 // template it may ask a device what it is, unless offline is set.
-func (p *Pool) render(ctx context.Context, entries []Entry, template string, batch Batch, offline bool) ([]Target, [][]string, error) {
+func (p *Pool) render(ctx context.Context, entries []Entry, template templates.Template, batch Batch, offline bool) ([]Target, [][]string, error) {
 	targets, deviceOf, err := mergeTargets(entries)
 	if err == nil {
 		err = batch.check(targets)
@@ -48,7 +48,7 @@ func (p *Pool) render(ctx context.Context, entries []Entry, template string, bat
 	if err != nil {
 		return nil, nil, err
 	}
-	if strings.HasPrefix(template, templates.BuiltinPrefix) && !offline {
+	if strings.HasPrefix(template.Text, templates.BuiltinPrefix) && !offline {
 		p.detectAll(ctx, targets, batch)
 	}
 	texts, err := renderTemplate(ctx, entries, template, func(entry int) Target { return targets[deviceOf[entry]] })
@@ -71,7 +71,7 @@ func (p *Pool) render(ctx context.Context, entries []Entry, template string, bat
 		lines[device] = append(lines[device], rendered...)
 	}
 	for device, target := range targets {
-		if target.Err == nil && template == "" && strings.TrimSpace(strings.Join(lines[device], "")) == "" {
+		if target.Err == nil && template.Text == "" && strings.TrimSpace(strings.Join(lines[device], "")) == "" {
 			return nil, nil, fmt.Errorf("there is nothing to send to %q; give commands or a template", target.Name)
 		}
 	}
@@ -105,13 +105,13 @@ func splitLines(text string) []string {
 }
 
 // renderTemplate renders each entry, with one call for each distinct source.
-func renderTemplate(ctx context.Context, entries []Entry, template string, targetOf func(entry int) Target) ([]string, error) {
+func renderTemplate(ctx context.Context, entries []Entry, template templates.Template, targetOf func(entry int) Target) ([]string, error) {
 	texts := make([]string, len(entries))
-	if template == "" {
+	if template.Text == "" {
 		return texts, nil
 	}
-	var sources []string
-	users := map[string][]int{}
+	var sources []templates.Template
+	users := map[templates.Template][]int{}
 	for i := range entries {
 		if targetOf(i).Err != nil {
 			continue
@@ -130,7 +130,7 @@ func renderTemplate(ctx context.Context, entries []Entry, template string, targe
 		for _, i := range users[source] {
 			vars = append(vars, entries[i].Vars)
 		}
-		rendered, err := templates.Render(ctx, source, vars)
+		rendered, err := source.Render(ctx, vars)
 		if failed, ok := errors.AsType[*templates.EntryError](err); ok {
 			err = fmt.Errorf("for device %q: %w", targetOf(users[source][failed.Entry]).Name, failed.Err)
 		}
@@ -144,18 +144,19 @@ func renderTemplate(ctx context.Context, entries []Entry, template string, targe
 	return texts, nil
 }
 
-func sourceFor(target Target, template string) (string, error) {
-	if !strings.HasPrefix(template, templates.BuiltinPrefix) {
+func sourceFor(target Target, template templates.Template) (templates.Template, error) {
+	if !strings.HasPrefix(template.Text, templates.BuiltinPrefix) {
 		return template, nil
 	}
 	p, err := platformOf(target)
 	if err != nil {
-		return "", err
+		return template, err
 	}
 	if p.Name == "" {
-		return "", errors.New("a dry run of a built-in template needs the device's platform")
+		return template, errors.New("a dry run of a built-in template needs the device's platform")
 	}
-	return templates.Builtin(strings.TrimSpace(template), p.Name)
+	text, err := templates.Builtin(strings.TrimSpace(template.Text), p.Name)
+	return templates.Template{Text: text}, err
 }
 
 // withoutBlankLines splits text and removes the empty lines that a template's own tags leave, except inside text blocks.

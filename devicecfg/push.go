@@ -1,6 +1,7 @@
 package devicecfg
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
+	"github.com/gns3kit/gns3kit/templates"
 )
 
 const (
@@ -48,6 +50,8 @@ type PushOptions struct {
 	Changes
 	// Template is rendered with each entry's Vars. It is Go or Jinja2 text, or "builtin:" and a name.
 	Template string
+	// Source, if set, replaces Template with one that has a file name, files to include or options.
+	Source templates.Template
 }
 
 // Push enters configuration lines and stops each device at its first line that fails.
@@ -55,7 +59,7 @@ func (p *Pool) Push(ctx context.Context, entries []Entry, options PushOptions) (
 	if err := options.configure(&console.Options{}); err != nil {
 		return nil, err
 	}
-	targets, lines, err := p.render(ctx, entries, options.Template, options.Batch, options.DryRun)
+	targets, lines, err := p.render(ctx, entries, cmp.Or(options.Source, templates.Template{Text: options.Template}), options.Batch, options.DryRun)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package devicecfg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,13 +13,15 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 	"github.com/gns3kit/gns3kit/devicecfg/parse"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
+	"github.com/gns3kit/gns3kit/templates"
 )
 
 // ShowOptions adjusts Show.
 type ShowOptions struct {
 	Batch
-	// Template is as in PushOptions.
+	// Template and Source are as in PushOptions.
 	Template string
+	Source   templates.Template
 	// Filter is a regular expression; only the lines that match it are returned.
 	Filter string
 	// Parse adds each command's output as JSON: the device's own, or records from a TextFSM template.
@@ -37,7 +40,7 @@ func (p *Pool) Show(ctx context.Context, entries []Entry, options ShowOptions) (
 	if err != nil {
 		return nil, fmt.Errorf("the filter is not a regular expression: %w", err)
 	}
-	targets, lines, err := p.render(ctx, entries, options.Template, options.Batch, options.DryRun)
+	targets, lines, err := p.render(ctx, entries, cmp.Or(options.Source, templates.Template{Text: options.Template}), options.Batch, options.DryRun)
 	if err != nil {
 		return nil, err
 	}

@@ -1,9 +1,12 @@
 package templates
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/gns3kit/gns3kit/templates/internal/jinja"
 )
 
 const quoted = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`
@@ -19,9 +22,19 @@ var (
 	})
 )
 
-// isGo decides by the first tag that only one of the two languages has. A template without one is Jinja2.
+func isGo(name, source string) bool {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".j2", ".jinja", ".jinja2":
+		return false
+	case ".tmpl", ".gotmpl":
+		return true
+	}
+	return !strings.HasPrefix(source, jinja.HeaderPrefix) && looksLikeGo(source)
+}
+
+// looksLikeGo decides by the first tag that only one of the two languages has. A template without one is Jinja2.
 // Whether the source parses would not do: each parser takes some of the other's syntax for text.
-func isGo(source string) bool {
+func looksLikeGo(source string) bool {
 	for _, tag := range tagStart().FindAllString(source, -1) {
 		inside, isAction := strings.CutPrefix(tag, "{{")
 		if !isAction {

@@ -44,6 +44,15 @@ type configEntry struct {
 	Vars     templates.Vars `json:"vars,omitzero"`
 }
 
+type templateOptions struct {
+	Files      map[string]string `json:"files,omitempty" help:"Name to text, for include, import and extends"`
+	TrimBlocks *bool             `json:"trim_blocks,omitempty"`
+}
+
+func (o templateOptions) source(text string, selected inventory.Selected) templates.Template {
+	return templates.Template{Text: text, Files: templates.FilesOf(o.Files), TrimBlocks: o.TrimBlocks, Ansible: selected.Ansible}
+}
+
 type deviceAnswer struct {
 	Question string `json:"question"`
 	Reply    string `json:"answer,omitempty"`
@@ -88,6 +97,7 @@ func sendConfig(ctx context.Context, c *call, in struct {
 	Devices  []configEntry  `json:"device_configs,omitempty"`
 	Template string         `json:"template,omitempty" help:"Jinja2 or Go text rendered with each device's vars and name, or builtin:ospf|bgp|interfaces|static_routes|vlans"`
 	Vars     templates.Vars `json:"vars,omitzero"`
+	templateOptions
 	changeArguments
 },
 ) (batch[devicecfg.Result], error) {
@@ -99,7 +109,7 @@ func sendConfig(ctx context.Context, c *call, in struct {
 	if err != nil {
 		return nil, err
 	}
-	return deviceResults(c.pool.Push(ctx, selected.Entries, devicecfg.PushOptions{Changes: in.changes(in.batch(c)), Template: in.Template}))
+	return deviceResults(c.pool.Push(ctx, selected.Entries, devicecfg.PushOptions{Changes: in.changes(in.batch(c)), Source: in.source(in.Template, selected)}))
 }
 
 func runShow(ctx context.Context, c *call, in struct {
@@ -110,13 +120,14 @@ func runShow(ctx context.Context, c *call, in struct {
 	Template string         `json:"template,omitempty"`
 	Filter   string         `json:"filter,omitempty" help:"Regex of the lines to keep"`
 	Parse    bool           `json:"parse,omitempty" help:"Return JSON: the device's own, else TextFSM"`
+	templateOptions
 },
 ) (batch[devicecfg.Result], error) {
 	selected, err := in.entries(ctx, c, in.Nodes, commandEntry{Commands: in.Commands}, in.Devices)
 	if err != nil {
 		return nil, err
 	}
-	results, err := c.pool.Show(ctx, selected.Entries, devicecfg.ShowOptions{Batch: in.batch(c), Template: in.Template, Filter: in.Filter, Parse: in.Parse})
+	results, err := c.pool.Show(ctx, selected.Entries, devicecfg.ShowOptions{Batch: in.batch(c), Source: in.source(in.Template, selected), Filter: in.Filter, Parse: in.Parse})
 	for i := range results {
 		dropRepeats(&results[i])
 	}

@@ -11,11 +11,7 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/devicecfg/inventory"
 	"github.com/gns3kit/gns3kit/templates"
-	"github.com/gns3kit/gns3kit/templates/textfile"
 )
-
-// maxTemplateFileBytes is above templates.MaxSourceBytes because a file without tags is only sent, not rendered.
-const maxTemplateFileBytes = 16 << 20
 
 // deviceCommand is what push, show, backup, diff and restore share.
 type deviceCommand struct {
@@ -24,6 +20,7 @@ type deviceCommand struct {
 	batch        devicecfg.Batch
 	json         bool
 	templateFile string
+	trimBlocks   bool
 	answers      []string
 }
 
@@ -31,7 +28,7 @@ type deviceCommand struct {
 type deviceJob struct {
 	inventory.Selected
 	pool     *devicecfg.Pool
-	template string
+	template templates.Template
 	batch    devicecfg.Batch
 	answers  []devicecfg.Answer
 }
@@ -63,6 +60,7 @@ func newDeviceCommand(cmd *cobra.Command, work func(context.Context, deviceJob) 
 
 func (c *deviceCommand) addTemplateFlags(usage string) {
 	c.Flags().StringVarP(&c.templateFile, "template", "t", "", usage)
+	c.Flags().BoolVar(&c.trimBlocks, "trim-blocks", false, "drop the line break after each {% %} tag; the default with an Ansible inventory")
 	c.Flags().StringVar(&c.varsFile, "vars", "", "read the template's variables from this YAML or JSON `FILE`; those of one device go under devices: NAME:")
 }
 
@@ -77,7 +75,7 @@ func (c *deviceCommand) addChangeFlags(changes *devicecfg.Changes) {
 }
 
 func (c *deviceCommand) prepare(ctx context.Context, commands []string) (job deviceJob, err error) {
-	job = deviceJob{batch: c.batch, template: c.templateFile}
+	job = deviceJob{batch: c.batch, template: templates.Template{Text: c.templateFile}}
 	if c.varsFile != "" && c.templateFile == "" {
 		return job, errors.New("--vars needs --template: commands given as arguments are sent as they are")
 	}
@@ -89,14 +87,18 @@ func (c *deviceCommand) prepare(ctx context.Context, commands []string) (job dev
 		job.answers = append(job.answers, devicecfg.Answer{Question: answer[:at], Reply: answer[at+1:]})
 	}
 	if c.templateFile != "" && !strings.HasPrefix(c.templateFile, templates.BuiltinPrefix) {
-		if job.template, err = textfile.Read(c.templateFile, maxTemplateFileBytes); err != nil {
+		if job.template, err = templates.ReadFile(c.templateFile); err != nil {
 			return job, err
 		}
-		if strings.TrimSpace(job.template) == "" {
+		if strings.TrimSpace(job.template.Text) == "" {
 			return job, fmt.Errorf("the template %s is empty", c.templateFile)
 		}
 	}
+	if c.Flags().Changed("trim-blocks") {
+		job.template.TrimBlocks = &c.trimBlocks
+	}
 	job.Selected, err = c.selected(ctx, commands...)
+	job.template.Ansible = job.Ansible
 	return job, err
 }
 
@@ -114,7 +116,7 @@ func newPushCommand() *cobra.Command {
 		Example: `  gns3kit push --inventory devices.csv --template ntp.j2 --vars site.yaml --dry-run
   gns3kit push --project lab --nodes 'r*' 'interface lo' 'description managed' --save`,
 	}, func(ctx context.Context, job deviceJob) ([]devicecfg.Result, error) {
-		return job.pool.Push(ctx, job.Entries, devicecfg.PushOptions{Changes: job.changes(changes), Template: job.template})
+		return job.pool.Push(ctx, job.Entries, devicecfg.PushOptions{Changes: job.changes(changes), Source: job.template})
 	})
 	c.addTemplateFlags("send this Jinja2, Go or plain `FILE`, or builtin:interfaces, static_routes, ospf, bgp or vlans")
 	c.addChangeFlags(&changes)
@@ -129,7 +131,7 @@ func newShowCommand() *cobra.Command {
 		Long:    "Run commands that read, each in quotes, on devices in parallel. Commands that change state are refused.",
 		Example: `  gns3kit show --project lab --nodes 'r*' 'show ip route' --filter '^O'`,
 	}, func(ctx context.Context, job deviceJob) ([]devicecfg.Result, error) {
-		options.Batch, options.Template = job.batch, job.template
+		options.Batch, options.Source = job.batch, job.template
 		return job.pool.Show(ctx, job.Entries, options)
 	})
 	c.addTemplateFlags("run the commands in this Jinja2, Go or plain `FILE`")

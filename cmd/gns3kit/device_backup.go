@@ -77,17 +77,17 @@ func (c *deviceCommand) addBackupFlags(dir *string) {
 
 // backups returns the folder or, given a template, each device's rendering of it.
 func (j deviceJob) backups(ctx context.Context, dir string) (devicecfg.Backups, error) {
-	if j.template == "" {
+	if j.template.Text == "" {
 		return devicecfg.Backups{Dir: dir}, nil
 	}
-	if strings.HasPrefix(j.template, templates.BuiltinPrefix) {
+	if strings.HasPrefix(j.template.Text, templates.BuiltinPrefix) {
 		return devicecfg.Backups{}, errors.New("a built-in template is not a whole configuration; send it with push")
 	}
 	vars := make([]templates.Vars, len(j.Entries))
 	for i, entry := range j.Entries {
 		vars[i] = entry.Vars
 	}
-	texts, err := templates.Render(ctx, j.template, vars)
+	texts, err := j.template.Render(ctx, vars)
 	if failed, ok := errors.AsType[*templates.EntryError](err); ok {
 		err = fmt.Errorf("device %q: %w", j.Entries[failed.Entry].Target.Name, failed.Err)
 	}

@@ -12,6 +12,10 @@ import yaml
 Interface = ipaddress.IPv4Interface | ipaddress.IPv6Interface
 
 
+class Undefined(jinja2.ChainableUndefined, jinja2.StrictUndefined):
+    """Strict, but as in Ansible a field of a missing value is missing too."""
+
+
 def interface(value: Any) -> Interface:
     return ipaddress.ip_interface(str(value).replace(" ", "/"))
 
@@ -41,7 +45,7 @@ def render(environment: jinja2.Environment, source: str, variables: dict[str, An
 
 def main() -> None:
     environment = jinja2.Environment(
-        undefined=jinja2.StrictUndefined,
+        undefined=Undefined,
         keep_trailing_newline=True,
         extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
     )

@@ -114,5 +114,11 @@ func (m *Meter) Enter() error {
 	return m.Check()
 }
 
+// Depth returns the levels entered, for Unwind.
+func (m *Meter) Depth() int { return m.depth }
+
+// Unwind leaves the levels that a failure skipped.
+func (m *Meter) Unwind(depth int) { m.depth = depth }
+
 // Leave undoes Enter.
 func (m *Meter) Leave() { m.depth-- }

@@ -27,4 +27,7 @@ func (o *Output) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
+// Len returns the bytes so far.
+func (o *Output) Len() int { return o.text.Len() }
+
 func (o *Output) String() string { return o.text.String() }

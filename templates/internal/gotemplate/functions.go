@@ -99,6 +99,8 @@ func (t *Template) measure(value any, size *int) error {
 	switch value := value.(type) {
 	case string:
 		added = len(value)
+	case blank:
+		return errors.New("the value is an empty cell; fill it in, or use default")
 	case []any:
 		for i := 0; i < len(value) && err == nil; i++ {
 			err = t.measure(value[i], size)
@@ -172,7 +174,7 @@ func (t *Template) formatOne(verb string, value any) (string, error) {
 	case bool:
 		suits = strings.ContainsAny(letter, "vt")
 	}
-	if !suits && value != nil {
+	if !suits && value != nil && value != blank("") {
 		return "", fmt.Errorf("%s cannot print a value of type %T; use %%v, or int to turn text into a number", verb, value)
 	}
 	return t.format(func(args ...any) string { return fmt.Sprintf(verb, args...) }, []any{value})
@@ -225,7 +227,7 @@ func (t *Template) nthHost(network, number any) (string, error) {
 }
 
 func defaultTo(fallback, value any) any {
-	if value == nil || value == "" {
+	if value == nil || value == "" || value == blank("") {
 		return fallback
 	}
 	return value

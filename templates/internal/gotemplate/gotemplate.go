@@ -62,11 +62,16 @@ func (t *Template) Render(vars values.Map) (text string, printedBreak bool, err 
 	return output.String(), t.printedBreak, nil
 }
 
+// blank is an empty CSV cell: text/template tests and compares it as an empty text, and printing it is refused.
+type blank string
+
 // native converts a value to what text/template can walk. What devices share is converted once.
 func (t *Template) native(value any) any {
 	switch value := value.(type) {
 	case int64:
 		return int(value)
+	case values.Blank:
+		return blank("")
 	case values.Map:
 		if _, found := t.converted[value]; !found {
 			t.converted[value] = t.fields(value)

@@ -24,6 +24,9 @@ func isPythonAttribute(name, attributes string) bool {
 
 // attribute is owner.name.
 func attribute(owner any, name string) any {
+	if host, ok := owner.(*dict); ok && host.pending != nil && !isPythonAttribute(name, mappingAttributes) {
+		return host.pending.field(name)
+	}
 	if fields, ok := asMap(owner); ok {
 		if isPythonAttribute(name, mappingAttributes) {
 			panic(fail("in Jinja2 .%s is a method of every mapping; write [%q] for the field, or .%s() to call it", name, name, name))
@@ -31,6 +34,12 @@ func attribute(owner any, name string) any {
 		return field(fields, name)
 	}
 	switch owner := owner.(type) {
+	case *undefined:
+		if owner != omitted {
+			return owner
+		}
+	case *module:
+		return owner.export(name)
 	case *loop:
 		return owner.attribute(name)
 	case *namespace:
@@ -65,11 +74,18 @@ func field(fields values.Map, key any) any {
 // item is owner[key].
 func (r *run) item(owner, key any) any {
 	r.check()
+	if gap, ok := owner.(*undefined); ok && gap != omitted {
+		return gap
+	}
+	if host, ok := owner.(*dict); ok && host.pending != nil && isA[string](key) {
+		return attribute(owner, key.(string))
+	}
 	fields, isMap := asMap(owner)
 	if isMap {
 		if value, found := fields.Get(needKey(key)); found {
 			return value
 		}
+		r.checkKeyType(fields, key)
 	}
 	if name, isName := key.(string); isName {
 		return attribute(owner, name)
@@ -171,7 +187,7 @@ func (r *run) getter(path, fallback any) func(item any) any {
 	return func(item any) any {
 		for _, key := range keys {
 			item = r.item(item, key)
-			if _, isMissing := item.(*undefined); isMissing && orElse(fallback, nil) != nil {
+			if isUndefined(item) && orElse(fallback, nil) != nil {
 				item = fallback
 			}
 		}

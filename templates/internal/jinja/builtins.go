@@ -2,6 +2,7 @@ package jinja
 
 import (
 	"maps"
+	"strings"
 	"sync"
 
 	"github.com/gns3kit/gns3kit/templates/internal/address"
@@ -32,7 +33,7 @@ func filters() map[string]builtin {
 }
 
 func defaultTo(_ *run, value any, args []any) any {
-	if _, isMissing := value.(*undefined); isMissing || flag(args[1]) && !truth(value) {
+	if isUndefined(value) || flag(args[1]) && !truth(value) {
 		return orElse(args[0], "")
 	}
 	return value
@@ -45,7 +46,7 @@ func toBool(r *run, value any) any {
 	if value == nil {
 		return false
 	}
-	result, err := values.ParseBool(r.str(value))
+	result, err := values.ParseBool(r.str(unblank(value)))
 	must(err)
 	return result
 }
@@ -68,7 +69,13 @@ func addressHelpers() map[string]builtin {
 
 var functions = sync.OnceValue(func() map[string]builtin {
 	table := map[string]builtin{
-		"range": makeRange,
+		"range":  makeRange,
+		"undef": taking("hint?", func(r *run, _ any, args []any) any {
+			hint := r.str(orElse(args[0], "a mandatory variable has not been given"))
+			// A hint may stand for a secret that could not be read, which no default may replace.
+			return &undefined{broken: args[0] != (absent{}), why: func() failure { return fail("%s", hint) }}
+		}),
+		"lookup": lookUp, "query": lookUp, "q": lookUp,
 		"dict": func(r *run, name string, _ any, args arguments) any {
 			made := r.newDict()
 			update(r, name, made, args)
@@ -90,6 +97,24 @@ var functions = sync.OnceValue(func() map[string]builtin {
 	}
 	return table
 })
+
+// lookUp is Ansible's lookup.
+func lookUp(r *run, name string, _ any, args arguments) any {
+	if len(args.positional) == 0 {
+		panic(fail("%s needs the name of a plugin", name))
+	}
+	plugin := strings.TrimPrefix(needText(args.positional[0]), "ansible.builtin.")
+	if name != "lookup" || plugin != "env" || r.Getenv == nil {
+		panic(fail("%s(%q) is refused, because Ansible's lookups read from the machine; pass the value as a variable", name, plugin))
+	}
+	bound := args.bind(name, []string{"plugin", "name", "default?"})
+	value, err := r.Getenv(needText(bound[1]))
+	must(err)
+	if value == "" {
+		return orElse(bound[2], "")
+	}
+	return value
+}
 
 func makeRange(_ *run, _ string, _ any, args arguments) any {
 	if len(args.named) > 0 || len(args.positional) == 0 || len(args.positional) > 3 {
@@ -117,14 +142,17 @@ func makeRange(_ *run, _ string, _ any, args arguments) any {
 
 var tests = sync.OnceValue(func() map[string]builtin {
 	is := func(test func(value any) bool) builtin {
-		return plain(func(_ *run, value any) any { return test(value) })
+		return plain(func(_ *run, value any) any {
+			isUndefined(value) // refuses a broken variable
+			return test(value)
+		})
 	}
 	table := map[string]builtin{
-		"defined":   is(func(value any) bool { return !isA[*undefined](value) }),
-		"undefined": is(isA[*undefined]),
+		"defined":   is(func(value any) bool { return !isUndefined(value) }),
+		"undefined": is(isUndefined),
 		"none":      is(func(value any) bool { return value == nil }),
-		"true":      is(func(value any) bool { return value == true }),
-		"false":     is(func(value any) bool { return value == false }),
+		"true":      plain(func(r *run, value any) any { return r.isBoolean(value, true) }),
+		"false":     plain(func(r *run, value any) any { return r.isBoolean(value, false) }),
 		"boolean":   is(isA[bool]),
 		"integer":   is(isA[int64]),
 		"float":     is(isA[float64]),

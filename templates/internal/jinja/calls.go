@@ -107,12 +107,20 @@ func (c *compiler) filtered(node *nodes.FilteredExpression) expression {
 		name, isTest := strings.CutPrefix(filter.Name, testPrefix)
 		if !isTest {
 			apply := find("filter", name, filters())
-			value = func(s *scope) any { return apply(s.run, name, subject(s), args(s)) }
+			value = func(s *scope) any { return s.unrolled(apply(s.run, name, subject(s), args(s))) }
 			continue
 		}
 		name, negated := strings.CutPrefix(name, notPrefix)
 		test := find("test", name, tests())
 		value = func(s *scope) any { return test(s.run, name, subject(s), args(s)) != negated }
+	}
+	return value
+}
+
+// unrolled makes a filter's generator a list, where Ansible does.
+func (r *run) unrolled(value any) any {
+	if r.Ansible && isA[iterator](value) {
+		return r.newList(plainList, r.items(value)...)
 	}
 	return value
 }
@@ -134,6 +142,9 @@ func (c *compiler) call(node *nodes.Call) expression {
 		owner, args := c.expression(callee.Node), c.arguments(node.Args, node.Kwargs)
 		return func(s *scope) any {
 			subject := owner(s)
+			if imported, ok := subject.(*module); ok {
+				return callMacro(callee.Attribute, imported.export(callee.Attribute), args(s))
+			}
 			return method(subject, callee.Attribute)(s.run, callee.Attribute, subject, args(s))
 		}
 	case *nodes.Name:
@@ -145,12 +156,8 @@ func (c *compiler) call(node *nodes.Call) expression {
 }
 
 func (s *scope) callNamed(name string, args arguments) any {
-	value, found := s.lookup(name)
-	if defined, isMacro := value.(macro); isMacro {
-		return defined(args)
-	}
-	if found {
-		panic(fail("%q is %s here, so it cannot be called", name, kindOf(value)))
+	if value, found := s.lookup(name); found {
+		return callMacro(name, value, args)
 	}
 	return find("function", name, functions())(s.run, name, nil, args)
 }
@@ -163,61 +170,4 @@ func parseCall(tag []*tokens.Token) *nodes.Call {
 		}
 	}
 	panic(fail("expected a name and its parameters, such as port(name, vlan=1)"))
-}
-
-type macro func(arguments) string
-
-func (c *compiler) macroTag(signature []*tokens.Token) statement {
-	if c.frame.parent != nil {
-		panic(fail("a macro must be defined outside loops and other macros"))
-	}
-	call := parseCall(signature)
-	name := signature[0].Val
-	c.declare(name)
-	defer c.enterFrame()()
-	c.frame.inMacro = true
-	names, defaults := c.parameters(call)
-	var optional []string
-	for _, parameter := range names {
-		optional = append(optional, parameter+"?")
-	}
-	body, _ := c.body("endmacro")
-	return func(s *scope) flow {
-		s.set(name, macro(func(args arguments) string {
-			must(s.meter.Enter())
-			defer s.meter.Leave()
-			inner, given, line := s.inner(), args.bind(name, optional), s.line
-			s.allocate(len(names) * itemBytes)
-			for i, parameter := range names {
-				notGiven := &undefined{why: func() failure { return fail("%s was called without %q", name, parameter) }}
-				inner.bindings = append(inner.bindings, binding{parameter, orElse(given[i], notGiven)})
-			}
-			for i, fallback := range defaults {
-				if given[i] == (absent{}) && fallback != nil {
-					inner.bindings[i].value = fallback(inner)
-				}
-			}
-			text := s.capture(body, inner)
-			s.line = line
-			return text
-		}))
-		return onward
-	}
-}
-
-func (c *compiler) parameters(signature *nodes.Call) (names []string, defaults []expression) {
-	for _, node := range signature.Args {
-		parameter, ok := node.(*nodes.Name)
-		if !ok {
-			panic(fail("a macro's parameters are names"))
-		}
-		names, defaults = append(names, parameter.Name.Val), append(defaults, nil)
-	}
-	for _, name := range inOrder(signature.Kwargs) {
-		names, defaults = append(names, name), append(defaults, c.expression(signature.Kwargs[name]))
-	}
-	for _, name := range names {
-		c.declare(name)
-	}
-	return names, defaults
 }

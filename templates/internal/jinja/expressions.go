@@ -5,8 +5,6 @@ import (
 
 	"github.com/nikolalohinski/gonja/v2/nodes"
 	"github.com/nikolalohinski/gonja/v2/tokens"
-
-	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 type expression func(*scope) any
@@ -97,7 +95,7 @@ func (c *compiler) name(name string) expression {
 		if isGlobal {
 			panic(fail("%q is not defined as a variable, and is a function in Jinja2", name))
 		}
-		return &undefined{why: func() failure { return fail("%q is not defined%s", name, nearest.Hint(name, s.names())) }}
+		return &undefined{why: func() failure { return s.notDefined(name) }}
 	}
 }
 

@@ -9,33 +9,84 @@ package jinja
 
 import (
 	"fmt"
+	"strings"
+
+	"github.com/nikolalohinski/gonja/v2/config"
 
 	"github.com/gns3kit/gns3kit/templates/internal/budget"
 	"github.com/gns3kit/gns3kit/templates/values"
 )
 
-// Template is a compiled template.
-type Template struct {
-	body statement
-	// setLater holds names that an inner block reads before an outer block sets them.
-	setLater map[string]bool
+// Options say how templates are read.
+type Options struct {
+	TrimBlocks bool
+	// Ansible makes filters give lists in place of generators, and treats a file's last line break as Ansible does.
+	Ansible bool
+	// Read returns the text of a file that a template names, with "\n" line ends.
+	Read func(name string) (string, error)
+	// Getenv, if set, answers lookup("env", name).
+	Getenv func(name string) (string, error)
 }
 
-// Compile checks source, which has "\n" line ends, against the allow-list.
-func Compile(source string) (_ *Template, err error) {
-	c := &compiler{frame: newFrame(nil), setLater: map[string]bool{}}
-	defer catch(&c.line, &err)
-	c.pieces = split(source, &c.line)
-	body, _ := c.body()
-	return &Template{body, c.setLater}, nil
+// Engine compiles and renders templates for one device after another, and keeps what the devices share.
+// Only one goroutine may use it.
+type Engine = run
+
+// New returns an Engine that works within meter.
+func New(meter *budget.Meter, options Options) *Engine {
+	return &run{
+		Options: options, meter: meter,
+		files: map[string]*Template{}, inVariables: map[string]*Template{}, plain: map[any]bool{}, hosts: map[values.Map]values.Map{},
+	}
+}
+
+// Template is a compiled template.
+type Template struct {
+	run    *run
+	name   string // empty for the template that was given to Compile
+	body   statement
+	blocks map[string]*block
+	// setLater holds names that an inner block reads before an outer block sets them.
+	setLater map[string]bool
+	// lastBreaks is how many line breaks the text must end in.
+	lastBreaks int
+}
+
+// Compile checks source, which has "\n" line ends, against the allow-list. Its header holds for the files that it names too.
+func (r *run) Compile(source string) (_ *Template, err error) {
+	defer r.catch(&err)
+	r.position = position{line: 1}
+	r.syntax = newSyntax(r.TrimBlocks, !r.Ansible)
+	source, firstLine := readHeader(source, r.syntax)
+	t := r.compile(&compiler{}, source, firstLine, r.syntax)
+	if r.Ansible {
+		t.lastBreaks = lastBreaks(source)
+	}
+	return t, nil
+}
+
+// compile compiles the file that r.position names.
+func (r *run) compile(c *compiler, source string, firstLine int, syntax *config.Config) *Template {
+	c.position, c.frame = &r.position, newFrame(nil)
+	c.template = &Template{run: r, name: r.file, blocks: map[string]*block{}, setLater: map[string]bool{}}
+	c.pieces = splitter{syntax, firstLine, c.inVariable, &r.line}.split(source)
+	c.template.body, _ = c.body()
+	return c.template
+}
+
+func lastBreaks(text string) int { return len(text) - len(strings.TrimRight(text, "\n")) }
+
+func endWithBreaks(text string, count int) string {
+	return text + strings.Repeat("\n", max(0, count-lastBreaks(text)))
 }
 
 // Render returns the text for one set of variables, and whether a printed value held a line break.
-func (t *Template) Render(meter *budget.Meter, vars values.Map) (text string, printedBreak bool, err error) {
-	r := &run{template: t, meter: meter, vars: vars}
-	defer catch(&r.line, &err)
-	text = r.capture(t.body, &scope{run: r})
-	return text, r.printedBreak, nil
+func (t *Template) Render(vars values.Map) (text string, printedBreak bool, err error) {
+	r := t.run
+	defer r.catch(&err)
+	r.nextDevice(vars)
+	text = r.capture(t.render, &scope{run: r, vars: r.device})
+	return endWithBreaks(text, t.lastBreaks), r.printedBreak, nil
 }
 
 type failure struct{ error }
@@ -48,24 +99,66 @@ func must(err error) {
 	}
 }
 
-func catch(line *int, err *error) {
+func (r *run) catch(err *error) {
 	switch caught := recover().(type) {
 	case nil:
 	case failure:
-		*err = fmt.Errorf("template line %d: %w", *line, caught.error)
+		*err = fmt.Errorf("%v%w", r.position, caught.error)
 	default:
-		*err = fmt.Errorf("template line %d: internal error: %v", *line, caught)
+		*err = fmt.Errorf("%vinternal error: %v", r.position, caught)
 	}
 }
 
-// run is the state of one rendering.
+// position is the place that an error is reported at.
+type position struct {
+	file string
+	line int
+}
+
+func (p position) String() string {
+	switch {
+	case p.line == 0:
+		return ""
+	case p.file == "":
+		return fmt.Sprintf("template line %d: ", p.line)
+	}
+	return fmt.Sprintf("template %s line %d: ", p.file, p.line)
+}
+
+// run is the state of rendering.
 type run struct {
-	template     *Template
-	meter        *budget.Meter
-	vars         values.Map
+	Options
+	meter  *budget.Meter
+	syntax *config.Config
+
+	// What all devices share.
+	files       map[string]*Template      // by name
+	inVariables map[string]*Template      // by source
+	plain       map[any]bool              // whether a list or mapping is free of tags
+	hosts       map[values.Map]values.Map // hostvars, as given and as templates see it
+
+	// One device's.
+	position
+	device       *variables
+	modules      map[*Template]*module
 	output       *budget.Output
-	line         int
 	printedBreak bool
+}
+
+func (r *run) nextDevice(vars values.Map) {
+	r.position, r.device, r.modules, r.printedBreak = position{}, &variables{run: r, given: vars}, nil, false
+}
+
+// visit accounts for a step into another file or macro, and returns the function that steps back.
+// That is not deferred, so that a failure is reported where it happened.
+func (r *run) visit(file string) (back func()) {
+	must(r.meter.Enter())
+	from := r.position
+	r.file = file
+	return func() {
+		r.meter.Leave()
+		r.position = from
+	}
 }
 
 // Rough sizes for the memory budget.
@@ -87,54 +180,4 @@ func (r *run) capture(body statement, s *scope) string {
 	text := r.output.String()
 	r.output = outer
 	return text
-}
-
-// scope holds the names that one block has set.
-type scope struct {
-	*run
-	parent   *scope
-	bindings []binding
-}
-
-type binding struct {
-	name  string
-	value any
-}
-
-func (s *scope) inner() *scope { return &scope{run: s.run, parent: s} }
-
-func (s *scope) set(name string, value any) {
-	for i := range s.bindings {
-		if s.bindings[i].name == name {
-			s.bindings[i].value = value
-			return
-		}
-	}
-	s.bindings = append(s.bindings, binding{name, value})
-}
-
-func (s *scope) lookup(name string) (any, bool) {
-	for at := s; at != nil; at = at.parent {
-		for _, bound := range at.bindings {
-			if bound.name == name {
-				return bound.value, true
-			}
-		}
-	}
-	value, found := s.vars.Get(name)
-	if found && s.template.setLater[name] {
-		panic(fail("%q is read in a block and set further down, so Jinja2 may hide the variable of that name; rename one", name))
-	}
-	return value, found
-}
-
-// names lists what lookup can find.
-func (s *scope) names() []string {
-	names := s.vars.Names()
-	for at := s; at != nil; at = at.parent {
-		for _, bound := range at.bindings {
-			names = append(names, bound.name)
-		}
-	}
-	return names
 }

@@ -27,6 +27,8 @@ func (c *compiler) forTag(args []*tokens.Token) statement {
 		leaveFilter()
 	}
 	body, end := c.body("else", "endfor")
+	// An included file sees "loop" only if the loop's own body names it.
+	named := c.frame.reads("loop")
 	otherwise := c.loopElse(end, leave)
 
 	return func(s *scope) flow {
@@ -41,7 +43,9 @@ func (c *compiler) forTag(args []*tokens.Token) statement {
 		}
 		inner := s.inner()
 		for s.line = line; state.advance(); s.line = line {
-			inner.bindings = append(inner.bindings[:0], binding{"loop", state})
+			if inner.bindings = inner.bindings[:0]; named {
+				inner.set("loop", state)
+			}
 			assign(inner, state.current)
 			if body(inner) == breakLoop {
 				break

@@ -217,10 +217,11 @@ var mappingMethods = sync.OnceValue(func() map[string]builtin {
 		"values": plain(func(_ *run, owner any) any { return view{owner, func(_, value any) any { return value }} }),
 		"items":  plain(func(r *run, owner any) any { return view{owner, r.pair} }),
 		"update": update,
-		"get": taking("key default?", func(_ *run, owner any, args []any) any {
+		"get": taking("key default?", func(r *run, owner any, args []any) any {
 			if value, found := needMap(owner).Get(needKey(args[0])); found {
 				return value
 			}
+			r.checkKeyType(needMap(owner), args[0])
 			return orElse(args[1], nil)
 		}),
 	}
@@ -228,7 +229,7 @@ var mappingMethods = sync.OnceValue(func() map[string]builtin {
 
 func update(r *run, name string, owner any, args arguments) any {
 	target, ok := owner.(*dict)
-	if !ok {
+	if !ok || target.pending != nil {
 		panic(fail("a mapping from the variables cannot be changed; change a copy made with dict()"))
 	}
 	source := orElse(arguments{positional: args.positional}.bind(name, []string{"mapping?"})[0], values.Map{})

@@ -134,7 +134,7 @@ func (r *run) holds(operator string, left, right any) bool {
 	case "==", "!=":
 		return r.equal(left, right) == (operator == "==")
 	case "in", "not in":
-		return r.contains(right, defined(left)) == (operator == "in")
+		return r.contains(unblank(right), defined(unblank(left))) == (operator == "in")
 	case "<":
 		return r.compare(left, right) < 0
 	case "<=":
@@ -148,6 +148,9 @@ func (r *run) holds(operator string, left, right any) bool {
 func (r *run) equal(left, right any) bool {
 	must(r.meter.Enter())
 	defer r.meter.Leave()
+	left, right = unblank(left), unblank(right)
+	r.checkTypes(left, right)
+	r.checkTypes(right, left)
 	for _, side := range [...]any{left, right} {
 		switch side.(type) {
 		case nil, bool, int64, float64, string, []any, *list, values.Map, *dict:
@@ -211,6 +214,9 @@ func (r *run) contains(container, item any) bool {
 	}
 	if fields, ok := asMap(container); ok {
 		_, found := fields.Get(needKey(item))
+		if !found {
+			r.checkKeyType(fields, item)
+		}
 		return found
 	}
 	numbers, isSpan := container.(span)

@@ -18,39 +18,91 @@ type piece struct {
 	tokens []*tokens.Token
 }
 
-// split cuts the source into pieces, without comments and with "-" whitespace control applied.
-func split(source string, line *int) []piece {
-	settings := config.New()
-	settings.KeepTrailingNewline = true
-	stream := tokens.LexAll(source, settings)
+type splitter struct {
+	syntax    *config.Config
+	firstLine int
+	// keepBackslashes is Ansible's rule for a {{ }} tag in a variable: '\1' is a backslash and a 1.
+	keepBackslashes bool
+	line            *int
+}
+
+// split cuts the source into pieces, without comments and with whitespace control applied.
+func (s splitter) split(source string) []piece {
+	if !s.syntax.KeepTrailingNewline {
+		source = strings.TrimSuffix(source, "\n")
+	}
+	lexing := s.syntax.Inherit()
+	lexing.KeepTrailingNewline, lexing.TrimBlocks, lexing.LeftStripBlocks = true, false, false
+	stream := tokens.LexAll(source, lexing)
 	var pieces []piece
-	trimNext, afterText := false, false
+	trimStart, afterText := unchanged, false
+	*s.line = s.firstLine
 	for !stream.EOF() {
 		start := stream.Current()
-		*line = max(*line, start.Line)
+		*s.line = max(*s.line, start.Line+s.firstLine-1)
 		if start.Type == tokens.Error {
 			panic(fail("%s", start.Val))
 		}
 		stream.Next()
 		if start.Type == tokens.Data {
-			text := start.Val
-			if trimNext {
-				text = strings.TrimLeftFunc(text, isSpace)
-			}
-			pieces, afterText = append(pieces, piece{kind: tokens.Data, line: *line, text: text}), true
+			pieces, afterText = append(pieces, piece{kind: tokens.Data, line: *s.line, text: trimStart(start.Val)}), true
 			continue
 		}
-		if afterText && strings.HasSuffix(start.Val, "-") {
+		if afterText {
 			last := &pieces[len(pieces)-1]
-			last.text = strings.TrimRightFunc(last.text, isSpace)
+			last.text = s.trimBefore(last.text, source, start)
 		}
 		inside, end := readTag(stream, start)
-		trimNext, afterText = strings.HasPrefix(strings.TrimLeft(end.Val, "\n"), "-"), false
+		trimStart, afterText = s.trimAfter(source, start, inside, end), false
 		if start.Type != tokens.CommentBegin {
-			pieces = append(pieces, piece{kind: start.Type, line: *line, tokens: verify(source, start, inside, end)})
+			pieces = append(pieces, piece{kind: start.Type, line: *s.line, tokens: s.verify(source, start, inside, end)})
 		}
 	}
 	return pieces
+}
+
+func unchanged(text string) string { return text }
+
+// marks returns what opens and closes a kind of tag.
+func (s splitter) marks(kind tokens.Type) (opening, closing string) {
+	switch kind {
+	case tokens.VariableBegin:
+		return s.syntax.VariableStartString, s.syntax.VariableEndString
+	case tokens.BlockBegin:
+		return s.syntax.BlockStartString, s.syntax.BlockEndString
+	}
+	return s.syntax.CommentStartString, s.syntax.CommentEndString
+}
+
+// trimBefore applies "{%-" and lstrip_blocks to the text before a tag.
+func (s splitter) trimBefore(text, source string, start *tokens.Token) string {
+	opening, _ := s.marks(start.Type)
+	tag := source[start.Pos+len(opening):]
+	if strings.HasPrefix(tag, "-") {
+		return strings.TrimRightFunc(text, isSpace)
+	}
+	if !s.syntax.LeftStripBlocks || start.Type == tokens.VariableBegin || strings.HasPrefix(tag, "+") {
+		return text
+	}
+	before := strings.TrimRightFunc(source[:start.Pos], func(character rune) bool { return character != '\n' && isSpace(character) })
+	if before == "" || strings.HasSuffix(before, "\n") {
+		return strings.TrimSuffix(text, source[len(before):start.Pos])
+	}
+	return text
+}
+
+// trimAfter returns what "-%}" and trim_blocks do to the text after a tag.
+func (s splitter) trimAfter(source string, start *tokens.Token, inside []*tokens.Token, end *tokens.Token) func(string) string {
+	_, closing := s.marks(start.Type)
+	tag := source[start.Pos+len(start.Val) : end.Pos+len(end.Val)-len(closing)]
+	opensRaw := start.Type == tokens.BlockBegin && len(inside) == 1 && strings.TrimSpace(inside[0].Val) == "raw"
+	switch {
+	case strings.HasSuffix(tag, "-"):
+		return func(text string) string { return strings.TrimLeftFunc(text, isSpace) }
+	case !s.syntax.TrimBlocks || start.Type == tokens.VariableBegin || strings.HasSuffix(tag, "+") || opensRaw:
+		return unchanged
+	}
+	return func(text string) string { return strings.TrimPrefix(text, "\n") }
 }
 
 func readTag(stream *tokens.Stream, start *tokens.Token) (inside []*tokens.Token, end *tokens.Token) {
@@ -81,9 +133,10 @@ var spellings = sync.OnceValue(func() map[tokens.Type]*regexp.Regexp {
 
 // verify checks that the tokens spell out the whole tag as Python reads it, and gives each its exact value.
 // gonja glues line breaks and unknown characters to the next token, and reads 010 as 8.
-func verify(source string, start *tokens.Token, inside []*tokens.Token, end *tokens.Token) []*tokens.Token {
+func (s splitter) verify(source string, start *tokens.Token, inside []*tokens.Token, end *tokens.Token) []*tokens.Token {
 	rest := source[start.Pos+len(start.Val) : end.Pos]
-	if start.Val == "{{" && strings.HasPrefix(rest, "+") {
+	opening, closing := s.marks(start.Type)
+	if start.Type == tokens.VariableBegin && start.Val == opening && strings.HasPrefix(rest, "+") {
 		rest, inside = rest[1:], inside[1:]
 	}
 	var verified []*tokens.Token
@@ -106,12 +159,14 @@ func verify(source string, start *tokens.Token, inside []*tokens.Token, end *tok
 			panic(unreadable(rest))
 		}
 		rest, token.Val = rest[len(spelled):], spelled
-		if token.Type == tokens.String {
+		if token.Type == tokens.String && s.keepBackslashes && start.Type == tokens.VariableBegin {
+			token.Val = spelled[1 : len(spelled)-1]
+		} else if token.Type == tokens.String {
 			token.Val = unquote(spelled)
 		}
 		verified = append(verified, token)
 	}
-	if rest = strings.TrimLeft(rest+end.Val[:len(end.Val)-2], " \t\n"); rest != "" && rest != "-" && rest != "+" {
+	if rest = strings.TrimLeft(rest+end.Val[:len(end.Val)-len(closing)], " \t\n"); rest != "" && rest != "-" && rest != "+" {
 		panic(unreadable(rest))
 	}
 	return verified

@@ -23,11 +23,13 @@ const (
 type statement func(*scope) flow
 
 type compiler struct {
-	pieces   []piece
-	line     int
-	depth    int
-	frame    *frame
-	setLater map[string]bool
+	*position
+	template   *Template
+	pieces     []piece
+	depth      int
+	frame      *frame
+	extends    bool // an extends tag has been met
+	inVariable bool // the source is a variable's text
 }
 
 // frame is what the compiler knows of one scope.
@@ -35,14 +37,20 @@ type frame struct {
 	parent    *frame
 	mentioned map[string]bool // by this block itself
 	readBelow map[string]bool // by blocks inside it
-	inMacro   bool
+	captured  bool            // its text goes to a macro, block or set tag
+	filtered  bool
 	inLoop    bool
 	jumps     bool // has a break or continue
 }
 
 func newFrame(parent *frame) *frame {
-	return &frame{parent: parent, mentioned: map[string]bool{}, readBelow: map[string]bool{}, inMacro: parent != nil && parent.inMacro}
+	return &frame{parent: parent, mentioned: map[string]bool{}, readBelow: map[string]bool{}, captured: parent != nil && parent.captured}
 }
+
+func (f *frame) reads(name string) bool { return f.mentioned[name] || f.readBelow[name] }
+
+// inOutput reports whether what the block prints goes straight to the template's text.
+func (f *frame) inOutput() bool { return f == nil || !f.captured && !f.filtered && f.parent.inOutput() }
 
 // enterFrame starts a new scope, and returns the function that ends it.
 func (c *compiler) enterFrame() (leave func()) {
@@ -83,7 +91,7 @@ func (c *compiler) body(until ...string) (statement, ending) {
 		c.pieces, c.line = c.pieces[1:], next.line
 		if next.kind == tokens.BlockBegin && len(next.tokens) > 0 && slices.Contains(until, next.tokens[0].Val) {
 			end := ending{next.tokens[0].Val, next.tokens[1:]}
-			if end.name != "elif" {
+			if end.name != "elif" && end.name != "endblock" {
 				noArguments(end.name, end.args)
 			}
 			return run, end
@@ -106,12 +114,14 @@ func noArguments(name string, args []*tokens.Token) {
 func (c *compiler) statement(next piece) statement {
 	switch {
 	case next.kind == tokens.Data:
-		return func(s *scope) flow {
+		return c.unlessExtending(func(s *scope) flow {
 			must(s.output.Add(next.text))
 			return onward
-		}
+		})
+	case next.kind == tokens.VariableBegin && c.inVariable && c.frame.inOutput():
+		return collecting(c.expression(parse(next.tokens)))
 	case next.kind == tokens.VariableBegin:
-		return printing(c.expression(parse(next.tokens)))
+		return c.unlessExtending(printing(c.expression(parse(next.tokens))))
 	case len(next.tokens) == 0 || next.tokens[0].Type != tokens.Name:
 		panic(fail("a {%% %%} tag starts with a name, such as if or for"))
 	}
@@ -145,27 +155,40 @@ func (c *compiler) tag(name string, args []*tokens.Token) statement {
 			effect(s)
 			return onward
 		}
-	case "include", "extends", "import", "from":
-		panic(fail("{%% %s %%} is refused because templates cannot read files; paste the other template in", name))
+	case "call":
+		return c.callTag(args)
+	case "include":
+		return c.includeTag(args)
+	case "import":
+		return c.importTag(args)
+	case "from":
+		return c.fromTag(args)
+	case "extends":
+		return c.extendsTag(args)
+	case "block":
+		return c.blockTag(args)
 	}
 	if strings.HasPrefix(name, "end") || name == "else" || name == "elif" {
 		panic(fail("{%% %s %%} does not belong to the block that is open here", name))
 	}
-	supported := []string{"if", "elif", "else", "for", "set", "with", "macro", "filter", "raw", "do", "break", "continue"}
+	supported := strings.Fields("if elif else for set with macro call filter raw do break continue include import from extends block")
 	panic(fail("the tag %q is not supported%s", name, nearest.Hint(name, supported)))
 }
 
 func printing(value expression) statement {
 	return func(s *scope) flow {
-		printed := value(s)
-		if printed == nil {
-			panic(fail(`the value is null, and would reach the device as "None"; give it a value, or use |default("", true)`))
-		}
-		text := s.str(printed)
+		text := s.printed(value(s))
 		s.printedBreak = s.printedBreak || strings.ContainsAny(text, "\r\n")
 		must(s.output.Add(text))
 		return onward
 	}
+}
+
+func (r *run) printed(value any) string {
+	if value == nil {
+		panic(fail(`the value is null, and would reach the device as "None"; give it a value, or use |default("", true)`))
+	}
+	return r.str(value)
 }
 
 func (c *compiler) ifTag(args []*tokens.Token) statement {
@@ -217,6 +240,8 @@ func (c *compiler) setTag(args []*tokens.Token) statement {
 // filteredBody compiles a block whose text goes through filters, if there are any.
 func (c *compiler) filteredBody(filters []*tokens.Token, end string) expression {
 	defer c.enterFrame()()
+	c.frame.captured = c.frame.captured || end == "endset"
+	c.frame.filtered = true
 	chain := []*tokens.Token{token(tokens.Name, subjectName)}
 	if len(filters) > 0 || end == "endfilter" {
 		chain = append(append(chain, token(tokens.Pipe, "|")), filters...)
@@ -303,14 +328,14 @@ func (c *compiler) declare(name string) {
 		panic(fail("%q cannot be set; choose another name", name))
 	}
 	if c.frame.readBelow[name] && !c.frame.mentioned[name] {
-		c.setLater[name] = true
+		c.template.setLater[name] = true
 	}
 	c.frame.mentioned[name] = true
 }
 
 // use notes that the current block reads a name.
 func (c *compiler) use(name string) {
-	if name == "self" || c.frame.inMacro && (name == "varargs" || name == "kwargs" || name == "caller") {
+	if name == "self" {
 		panic(fail("the special name %q is not supported", name))
 	}
 	c.frame.mentioned[name] = true

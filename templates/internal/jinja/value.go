@@ -26,6 +26,12 @@ type list struct {
 type dict struct {
 	fields  values.Map
 	changes int
+	pending lazyFields // a host of hostvars, whose fields are evaluated only when they are read
+}
+
+type lazyFields interface {
+	field(name string) any
+	all() values.Map
 }
 
 type namespace struct{ fields values.Map }
@@ -40,7 +46,39 @@ type view struct {
 type span struct{ start, step, length int64 }
 
 // undefined is a missing value. It can be tested, defaulted and passed on; any other use fails with why.
-type undefined struct{ why func() failure }
+type undefined struct {
+	why func() failure
+	// blank marks an empty CSV cell, which is also false, of length 0 and equal to "".
+	blank bool
+	// broken marks a variable that failed for another cause than an undefined name. It cannot be tested or defaulted either.
+	broken bool
+}
+
+func isUndefined(value any) bool {
+	gap, ok := value.(*undefined)
+	if ok && gap.broken {
+		panic(gap.why())
+	}
+	return ok
+}
+
+// unblank gives an empty cell as the empty text.
+func unblank(value any) any {
+	if gap, ok := value.(*undefined); ok && gap.blank {
+		return ""
+	}
+	return value
+}
+
+// undefinedError is the failure of using an undefined value.
+type undefinedError struct{ error }
+
+func (u *undefined) failure() failure {
+	if u.broken {
+		return u.why()
+	}
+	return failure{undefinedError{u.why().error}}
+}
 
 func missing(why string) *undefined {
 	return &undefined{why: func() failure { return fail("%s", why) }}
@@ -52,7 +90,7 @@ var omitted = missing("this choice needs an else")
 func kindOf(value any) string {
 	switch value := value.(type) {
 	case *undefined:
-		panic(value.why())
+		panic(value.failure())
 	case nil:
 		return "none"
 	case bool:
@@ -70,7 +108,7 @@ func kindOf(value any) string {
 	case span, view, iterator:
 		return "a sequence (add |list to make it a list)"
 	}
-	return "a macro, loop or namespace"
+	return "a macro, loop, namespace or imported file"
 }
 
 func expected(wanted string, value any) failure {
@@ -82,7 +120,7 @@ func expected(wanted string, value any) failure {
 
 func defined(value any) any {
 	if gap, ok := value.(*undefined); ok {
-		panic(gap.why())
+		panic(gap.failure())
 	}
 	return value
 }
@@ -99,6 +137,9 @@ func asList(value any) (items []any, kind listKind, ok bool) {
 
 func asMap(value any) (values.Map, bool) {
 	if made, ok := value.(*dict); ok {
+		if made.pending != nil {
+			return made.pending.all(), true
+		}
 		return made.fields, true
 	}
 	fields, ok := value.(values.Map)
@@ -174,7 +215,7 @@ func (r *run) put(into *dict, key, value any) {
 }
 
 func length(value any) (int64, bool) {
-	switch value := value.(type) {
+	switch value := unblank(value).(type) {
 	case string:
 		return int64(utf8.RuneCountInString(value)), true
 	case span:
@@ -202,8 +243,8 @@ func truth(value any) bool {
 	case string:
 		return value != ""
 	case *undefined:
-		if value != omitted {
-			panic(value.why())
+		if value != omitted && !value.blank {
+			panic(value.failure())
 		}
 		return false
 	}
