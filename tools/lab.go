@@ -87,6 +87,7 @@ func applyLab(ctx context.Context, c *call, in struct {
 	DryRun  bool        `json:"dry_run,omitempty" help:"Only show the plan, or the drift"`
 	Prune   bool        `json:"prune,omitempty" help:"Allow removing and replacing"`
 	Recheck bool        `json:"recheck,omitempty" help:"Read VPCS addresses even if there are over 20"`
+	Adopt   bool        `json:"adopt,omitempty" help:"Allow changing a project made otherwise"`
 	Test    bool        `json:"test,omitempty" help:"Then do lab_test"`
 	Login   deviceLogin `json:"login,omitzero"`
 },
@@ -96,7 +97,7 @@ func applyLab(ctx context.Context, c *call, in struct {
 	if err := cmp.Or(err, badLogin); err != nil {
 		return labOutcome{}, err
 	}
-	outcome, err := runner.Apply(ctx, file, lab.ApplyOptions{DryRun: in.DryRun, Prune: in.Prune, Recheck: in.Recheck})
+	outcome, err := runner.Apply(ctx, file, lab.ApplyOptions{DryRun: in.DryRun, Prune: in.Prune, Adopt: in.Adopt, Recheck: in.Recheck})
 	brief := labOutcome{ProjectID: outcome.ProjectID, Summary: outcome.Summary(), DryRun: in.DryRun, Seconds: outcome.Seconds, failed: outcome.Failed()}
 	isNewLab := len(outcome.Changes) > 0 && outcome.Changes[0].Kind == topology.OfProject && outcome.Changes[0].Action == topology.Create
 	for _, change := range outcome.Changes {

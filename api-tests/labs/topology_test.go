@@ -60,7 +60,7 @@ tests:
 	if !status.InSync || status.Nodes[0].Compute == status.Nodes[1].Compute {
 		t.Error(status)
 	}
-	equal(t, map[string]string{"a": "vpcs", "b": "vpcs"}, must(topology.StoredPlatforms(t.Context(), runner.Client, status.ProjectID))(t))
+	equal(t, map[string]string{"a": "vpcs", "b": "vpcs"}, must(runner.Client.Nodes.Platforms(t.Context(), status.ProjectID))(t))
 }
 
 func TestAProjectMadeByHandIsExportedAndRebuilt(t *testing.T) {

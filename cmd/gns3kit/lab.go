@@ -95,6 +95,7 @@ func newLabApplyCommand() *cobra.Command {
 		}, func(outcome lab.Outcome) error { return failedIf(outcome.Failed()) })
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the plan and change nothing")
 	cmd.Flags().BoolVar(&options.Prune, "prune", false, "remove the nodes, links and lines that the file no longer has, and replace nodes")
+	cmd.Flags().BoolVar(&options.Adopt, "adopt", false, "take over a project of the same name that apply did not make")
 	cmd.Flags().BoolVar(&options.Recheck, "recheck", false, fmt.Sprintf("ask every VPCS node for its address, even if there are more than %d", lab.MaxAskedVPCS))
 	return cmd
 }

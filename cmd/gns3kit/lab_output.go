@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -12,16 +13,22 @@ import (
 	"github.com/gns3kit/gns3kit/gns3client/topology"
 	"github.com/gns3kit/gns3kit/gns3client/topology/diagram"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
+	"github.com/gns3kit/gns3kit/templates/textfile"
 )
 
 func newLabExportCommand() *cobra.Command {
 	var options lab.ExportOptions
 	var output, ansible string
+	var force bool
 	cmd := &cobra.Command{Use: "export FILE|PROJECT", Short: "Write a project as a lab file, with its running configurations", Args: oneArgument}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the lab to this `FILE`, not to standard output")
 	cmd.Flags().StringVar(&ansible, "ansible", "", "also write an Ansible inventory of the consoles to this `FILE`")
 	cmd.Flags().BoolVar(&options.NoConfigs, "no-configs", false, "leave the configurations out")
+	cmd.Flags().BoolVar(&force, "force", false, "replace a file that is not an unedited export")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := checkExportPaths(output, ansible, force); err != nil {
+			return err
+		}
 		project, err := projectOf(args[0])
 		if err != nil {
 			return fmt.Errorf("%w\nthe argument says what to export; to write a new file: gns3kit lab export PROJECT -o FILE", err)
@@ -45,6 +52,25 @@ func newLabExportCommand() *cobra.Command {
 	return cmd
 }
 
+// checkExportPaths keeps an export from replacing what someone wrote: it holds no tests, comments or templates.
+func checkExportPaths(output, ansible string, force bool) error {
+	if strings.EqualFold(filepath.Ext(output), ".gns3project") {
+		return fmt.Errorf("lab export writes YAML; for %s, with disks and snapshots, use: gns3kit call project_export", output)
+	}
+	if output != "" && filepath.Clean(output) == filepath.Clean(ansible) {
+		return fmt.Errorf("the lab and the inventory cannot both go to %s", output)
+	}
+	for name, isOurs := range map[string]func(string) bool{output: lab.IsExport, ansible: lab.IsAnsibleInventory} {
+		if info, err := os.Stat(name); force || err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+			continue
+		}
+		if text, err := textfile.Read(name, labfile.MaxFileBytes); err != nil || !isOurs(text) {
+			return fmt.Errorf("%s is not an unedited export, and its tests, comments and other content would be lost; name a new file, or use --force", name)
+		}
+	}
+	return nil
+}
+
 func newLabDiagramCommand() *cobra.Command {
 	var output, format string
 	cmd := &cobra.Command{
@@ -55,6 +81,9 @@ func newLabDiagramCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the `FILE` to write: .png, .svg or .mmd (default NAME.png)")
 	cmd.Flags().StringVar(&format, "format", "", "png, svg or mermaid; without --output, svg and mermaid go to standard output")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if hasLabExtension(output) {
+			return fmt.Errorf("-o %s would overwrite that file with a picture; name a .png, .svg or .mmd file", output)
+		}
 		graph, err := pictureOf(cmd, args[0])
 		if err != nil {
 			return err

@@ -23,6 +23,12 @@ func run() int {
 	defer stop()
 	// The first signal lets a command put things back; a second one ends it at once.
 	context.AfterFunc(ctx, stop)
+	// A terminal that closes sends several hangups, so none of them counts as the second signal. nohup ignores them.
+	if !signal.Ignored(syscall.SIGHUP) {
+		var release context.CancelFunc
+		ctx, release = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer release()
+	}
 
 	err := newRootCommand().ExecuteContext(ctx)
 	if err == nil {

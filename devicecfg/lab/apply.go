@@ -24,6 +24,8 @@ type ApplyOptions struct {
 	DryRun bool
 	// Prune allows removing the nodes, links and configuration lines that the file no longer has, and replacing nodes.
 	Prune bool
+	// Adopt allows changing a project of the file's name that no apply made.
+	Adopt bool
 	// Recheck asks every VPCS node for its address, even in a lab with more than MaxAskedVPCS. There, only an address
 	// that someone changed by hand is otherwise missed: a restart keeps the saved one.
 	Recheck bool
@@ -91,6 +93,9 @@ func (r Runner) plan(ctx context.Context, file *labfile.File, options ApplyOptio
 		if problems = (&labfile.Problems{Origin: file.Origin}); err != nil {
 			return nil, err
 		}
+	}
+	if options.Adopt {
+		plan.Adopt()
 	}
 	job := &applyJob{Runner: r, options: options, plan: plan, changes: []topology.Change{}}
 	if job.nodes, err = r.render(ctx, file, plan, problems); err != nil {

@@ -72,8 +72,36 @@ func (r Runner) Export(ctx context.Context, project string, options ExportOption
 	for _, note := range slices.Concat(export.Notes, export.Missing) {
 		export.File += "# " + strings.Join(strings.Fields(stripControls(note)), " ") + "\n"
 	}
+	if export.File != "" {
+		export.File = notesHeading + export.File + "\n"
+	}
 	export.File += string(text)
 	return export, err
+}
+
+const notesHeading = "# Notes of lab export:\n"
+
+// IsExport reports whether a lab file holds nothing but what Export writes, so that a new export may replace it.
+func IsExport(text string) bool {
+	if strings.HasPrefix(text, notesHeading) {
+		_, text, _ = strings.Cut(text, "\n\n")
+	}
+	file, err := labfile.Parse(text, nil)
+	if err != nil {
+		return false
+	}
+	written, err := file.Topology()
+	return err == nil && string(written) == text
+}
+
+// IsAnsibleInventory reports whether an inventory holds nothing but what Export writes.
+func IsAnsibleInventory(text string) bool {
+	var inventory map[string]ansibleGroup
+	if yaml.Load([]byte(text), &inventory) != nil {
+		return false
+	}
+	written, err := dumpInventory(inventory["all"].Children)
+	return err == nil && written == text
 }
 
 func stripControls(text string) string {
@@ -207,6 +235,10 @@ func (r Runner) ansibleInventory(live topology.Live, file *labfile.File) (string
 		}
 		groups[group].Hosts[file.Nodes[i].Name] = ansibleHost{host, node.Console, ansibleSystems[group], node.ConsoleType, node.ID}
 	}
+	return dumpInventory(groups)
+}
+
+func dumpInventory(groups map[string]ansibleGroup) (string, error) {
 	text, err := yaml.Dump(map[string]ansibleGroup{"all": {Children: groups}}, yaml.WithFlowSimpleCollections(false))
 	return string(text), err
 }

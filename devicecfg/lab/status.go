@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -42,6 +43,7 @@ func (r Runner) Status(ctx context.Context, file *labfile.File) (Status, error) 
 		return Status{}, err
 	}
 	job.preview(ctx)
+	job.changes = slices.DeleteFunc(job.changes, func(change topology.Change) bool { return change.Action == topology.Adopt })
 	live := job.plan.Live
 	status := Status{Lab: file.Name, ProjectID: live.Project.ID, InSync: len(job.changes) == 0}
 	rows := map[string]int{}

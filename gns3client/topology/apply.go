@@ -37,7 +37,7 @@ func (p *Plan) Apply(ctx context.Context, observer Observer) error {
 	if a.Running == nil {
 		a.Running = func(int, gns3client.Node, bool) {}
 	}
-	for _, step := range []func(context.Context) error{a.openProject, a.remove, a.createNodes, a.updateNodes, a.connect, a.start} {
+	for _, step := range []func(context.Context) error{a.adoptProject, a.openProject, a.remove, a.createNodes, a.updateNodes, a.connect, a.start} {
 		if err := cmp.Or(step(ctx), context.Cause(ctx)); err != nil {
 			return err
 		}
@@ -48,6 +48,15 @@ func (p *Plan) Apply(ctx context.Context, observer Observer) error {
 type applier struct {
 	*Plan
 	Observer
+}
+
+func (a applier) adoptProject(ctx context.Context) error {
+	if !a.isForeign() {
+		return nil
+	}
+	a.Changed(a.adoption())
+	a.Live.Record.change(func(content *recordContent) { content.Adopted = a.Live.Project.ID })
+	return a.Live.Record.Save(ctx)
 }
 
 func (a applier) openProject(ctx context.Context) (err error) {
@@ -80,11 +89,11 @@ func (a applier) reread(ctx context.Context) error {
 	}
 	nodes := byID(graph.Nodes)
 	for _, planned := range a.nodes {
-		if node, exists := nodes[planned.node.ID]; exists {
+		if node, exists := nodes[planned.node.ID]; exists && !planned.portsPredicted {
 			planned.node = node
 		}
 	}
-	a.links = a.planLinks(graph.Links)
+	a.compareLinks(graph.Links)
 	return cmp.Or(a.problems.Err(), a.blocked.Err())
 }
 

@@ -1,10 +1,12 @@
 package topology
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/gns3kit/gns3kit/gns3client"
 )
@@ -24,7 +26,7 @@ func (a applier) createNodes(ctx context.Context) error {
 	}
 	if len(created) == 0 {
 		if resuming { // the killed apply had made them all
-			a.noteUnfinished(nil)
+			a.noteFinished(nil)
 		}
 		return nil
 	}
@@ -39,10 +41,12 @@ func (a applier) createNodes(ctx context.Context) error {
 	for i, result := range results {
 		a.finish(created[i], result)
 	}
-	if err == nil && results.Err() == nil { // a request that failed may still have made its node
-		a.noteUnfinished(nil)
+	if err == nil {
+		a.noteFinished(created)
 	}
-	return err
+	saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+	defer cancel()
+	return cmp.Or(err, a.Live.Record.Save(saving))
 }
 
 func (a applier) create(ctx context.Context, nodes []*nodePlan) (gns3client.Results[gns3client.Node], error) {
@@ -80,13 +84,9 @@ func (a applier) removeLatecomers(ctx context.Context, created []*nodePlan, resu
 	return err
 }
 
-// noteUnfinished records the nodes that are about to be created or, given nil, that none are.
+// noteUnfinished records the nodes that are about to be created.
 func (a applier) noteUnfinished(nodes []*nodePlan) {
 	a.Live.Record.change(func(content *recordContent) {
-		if nodes == nil {
-			content.Unfinished, content.Spared = nil, nil
-			return
-		}
 		// The earlier spots stay listed, since a node may yet appear on one.
 		spots := map[namedSpot]bool{}
 		for _, at := range slices.Concat(content.Unfinished, each(nodes, func(n *nodePlan) namedSpot { return namedSpot{n.Name, spotOf(n.node)} })) {
@@ -96,12 +96,29 @@ func (a applier) noteUnfinished(nodes []*nodePlan) {
 	})
 }
 
+// noteFinished leaves on record only the spots of the nodes that failed, since a request that failed may still make its node.
+func (a applier) noteFinished(created []*nodePlan) {
+	a.Live.Record.change(func(content *recordContent) {
+		content.Unfinished = nil
+		for _, planned := range created {
+			if planned.lost {
+				content.Unfinished = append(content.Unfinished, namedSpot{planned.Name, spotOf(planned.node)})
+			} else {
+				content.Spared = append(content.Spared, planned.node.ID)
+			}
+		}
+		if content.Unfinished == nil {
+			content.Spared = nil
+		}
+	})
+}
+
 func (a applier) finish(planned *nodePlan, result gns3client.Result[gns3client.Node]) {
 	a.Changed(planned.change().failed(result.Err))
 	if result.Err != nil {
 		planned.lost = planned.isNew()
 		return
 	}
-	planned.node = result.Value
+	planned.node, planned.portsPredicted = result.Value, false
 	a.Live.Record.Edit(planned.Name, func(noted *NodeRecord) { noted.Properties = planned.propertiesDigest(result.Value) })
 }

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gns3kit/gns3kit/gns3client"
+	"github.com/gns3kit/gns3kit/gns3client/topology/internal/jsonvalue"
 	"github.com/gns3kit/gns3kit/gns3client/topology/internal/layout"
-	"github.com/gns3kit/gns3kit/gns3client/topology/internal/loose"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 )
 
@@ -51,7 +51,7 @@ func (c catalog) template(name string) (foundTemplate, error) {
 	}
 	if found.Template, found.err = gns3client.FindTemplate(c.templates, name); found.err == nil {
 		// A template spells its symbol, tags and port naming as a node does.
-		found.err = loose.Recast(found.Settings, &found.node)
+		found.err = jsonvalue.Recast(found.Settings, &found.node)
 		found.node.Type, found.node.Status, found.node.ComputeID = found.Type, gns3client.Stopped, ""
 		found.node.Properties = found.Settings
 		found.node.Ports = predictPorts(found.node)
@@ -110,7 +110,7 @@ func edgesOf(file *labfile.File) []layout.Edge {
 // chooseCompute puts an "auto" node where it takes the smallest share of the free memory,
 // given the load, in MB, that this plan has put on each compute so far.
 func (p *Plan) chooseCompute(planned *nodePlan, computes []gns3client.Compute, load map[string]float64) {
-	need := float64(max(loose.Number(planned.node.Properties["ram"]), smallNodeMB))
+	need := float64(max(jsonvalue.Number(planned.node.Properties["ram"]), smallNodeMB))
 	if planned.Compute == labfile.AutoCompute {
 		able := slices.DeleteFunc(slices.Clone(computes), func(c gns3client.Compute) bool {
 			return !c.Connected || c.Capabilities != nil && len(c.Capabilities.NodeTypes) > 0 && !slices.Contains(c.Capabilities.NodeTypes, planned.node.Type)

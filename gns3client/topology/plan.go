@@ -20,6 +20,7 @@ type Action string
 const (
 	Create    Action = "create"
 	Open      Action = "open"
+	Adopt     Action = "adopt"
 	Update    Action = "update"
 	Replace   Action = "replace"
 	Remove    Action = "remove"
@@ -47,6 +48,8 @@ type Change struct {
 	Name   string `json:"name"`
 	Detail string `json:"detail,omitempty"`
 	Error  string `json:"error,omitempty"`
+	// Lines is the configuration that a dry run would send.
+	Lines []string `json:"lines,omitempty"`
 }
 
 // String is such as "create node r1 (FRR)".
@@ -79,6 +82,7 @@ type Plan struct {
 	client *gns3client.Client
 	file   *labfile.File
 	prune  bool
+	adopt  bool
 	known  catalog
 	nodes  []*nodePlan
 	// strays were left half made by an apply that was killed; extras are nodes that the file does not have.
@@ -111,8 +115,38 @@ func NewPlan(ctx context.Context, client *gns3client.Client, file *labfile.File,
 
 func (p *Plan) compare() {
 	p.planNodes()
-	p.links = p.planLinks(p.Live.Links)
+	p.compareLinks(p.Live.Links)
 	p.placeNodes()
+}
+
+// compareLinks sets apart the links on ports that an update takes away, which can stand for no link of the file.
+func (p *Plan) compareLinks(existing []gns3client.Link) {
+	var displaced []gns3client.Link
+	for _, planned := range p.nodes {
+		if !planned.portsPredicted {
+			continue
+		}
+		existing = slices.DeleteFunc(slices.Clone(existing), func(link gns3client.Link) bool {
+			loses := slices.ContainsFunc(link.Nodes, planned.losesPort)
+			if loses {
+				displaced = append(displaced, link)
+			}
+			if loses && !p.prune {
+				p.blocked.Add(planned.LineOf("properties"), "node %q would lose the port of link %s; prune removes that link", planned.Name, link)
+			}
+			return loses
+		})
+	}
+	p.links = p.planLinks(existing)
+	p.links.extras = append(p.links.extras, displaced...)
+}
+
+// Adopt allows the plan to change a project that no apply made. Later applies need no such leave.
+func (p *Plan) Adopt() { p.adopt = true }
+
+func (p *Plan) isForeign() bool {
+	project := p.Live.Project
+	return project.ID != "" && !madeByApply(project) && p.Live.Record.content.Adopted != project.ID
 }
 
 // ComputeName returns the name of a compute if the file has made it known, and otherwise its id.
@@ -125,8 +159,14 @@ func (p *Plan) ComputeName(id string) string {
 	return id
 }
 
-// Blocked returns *labfile.Problems if the project cannot match the file without pruning.
-func (p *Plan) Blocked() error { return p.blocked.Err() }
+// Blocked returns ErrNotOurs for a project that has to be adopted, and *labfile.Problems if the project
+// cannot match the file without pruning.
+func (p *Plan) Blocked() error {
+	if p.isForeign() && !p.adopt {
+		return fmt.Errorf("project %q %w, so it may hold someone's work; give the lab another name, or use --adopt to let the file take it over", p.Live.Project.Name, ErrNotOurs)
+	}
+	return p.blocked.Err()
+}
 
 // Node returns the node at that index of the file, as it is or, if exists is false, as it will be made.
 func (p *Plan) Node(index int) (node gns3client.Node, template string, exists bool) {
@@ -137,6 +177,9 @@ func (p *Plan) Node(index int) (node gns3client.Node, template string, exists bo
 // Changes lists what Apply would do, in order.
 func (p *Plan) Changes() []Change {
 	var changes []Change
+	if p.isForeign() {
+		changes = append(changes, p.adoption())
+	}
 	if change, needed := p.projectChange(); needed {
 		changes = append(changes, change)
 	}
@@ -163,6 +206,14 @@ func (p *Plan) Changes() []Change {
 		}
 	}
 	return changes
+}
+
+func (p *Plan) adoption() Change {
+	change := Change{Action: Adopt, Kind: OfProject, Name: p.file.Name, Detail: "not made by lab apply"}
+	if !p.adopt {
+		change.Detail += "; needs adopt"
+	}
+	return change
 }
 
 func (p *Plan) projectChange() (change Change, needed bool) {

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/gns3client/topology/internal/loose"
+	"github.com/gns3kit/gns3kit/gns3client/topology/internal/jsonvalue"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 	"github.com/gns3kit/gns3kit/templates/nearest"
 )
@@ -29,6 +28,8 @@ type nodePlan struct {
 	action   Action // empty if the node is as it should be
 	detail   string
 	update   gns3client.NodeUpdate
+	// portsPredicted is set while node has the ports that an update is yet to give it.
+	portsPredicted bool
 	// lost is set once the node could not be made, so that nothing more is tried on it.
 	lost bool
 }
@@ -53,19 +54,15 @@ func (p *Plan) planNodes() {
 		planned := p.predict(wanted)
 		p.nodes = append(p.nodes, planned)
 		node, exists := existing[wanted.Name]
-		if !exists {
+		// GNS3's own name for a half-made node may happen to be in the file.
+		if !exists || isUnfinished(node) {
 			continue
 		}
-		compared := *planned
-		compared.compareWith(node, p.Live.Record.Node(wanted.Name))
-		if isUnfinished(node) && (compared.action != "" || !p.standsAsPlanned(node)) {
-			continue // GNS3's own name for a half-made node happens to be in the file
-		}
-		*planned = compared
+		planned.compareWith(node, p.Live.Record.Node(wanted.Name))
 		delete(existing, wanted.Name)
 		if planned.action == Replace && !p.prune {
+			p.blocked.Add(wanted.Line(), "node %q must be replaced (%s), which deletes its disks; allow that with prune", wanted.Name, planned.detail)
 			planned.detail += "; needs prune"
-			p.blocked.Add(wanted.Line(), "node %q must be replaced (%s), which deletes its disks; allow that with prune", wanted.Name, compared.detail)
 		}
 	}
 	for _, node := range p.Live.Nodes {
@@ -77,7 +74,7 @@ func (p *Plan) planNodes() {
 	}
 }
 
-// unfinished returns a test for the nodes that an interrupted apply was creating, and that nobody has used since.
+// unfinished returns a test for the nodes that an interrupted apply made but did not get to name, and that nobody has used since.
 func (p *Plan) unfinished() func(gns3client.Node) bool {
 	content := p.Live.Record.content
 	spots, used := map[spot]bool{}, map[string]bool{}
@@ -93,12 +90,9 @@ func (p *Plan) unfinished() func(gns3client.Node) bool {
 		}
 	}
 	return func(node gns3client.Node) bool {
-		return spots[spotOf(node)] && !used[node.ID] && (node.Status == gns3client.Stopped || node.AlwaysOn())
+		return spots[spotOf(node)] && !used[node.ID] && (node.Status == gns3client.Stopped || node.AlwaysOn()) &&
+			!slices.Contains(content.Unfinished, namedSpot{node.Name, spotOf(node)})
 	}
-}
-
-func (p *Plan) standsAsPlanned(node gns3client.Node) bool {
-	return slices.Contains(p.Live.Record.content.Unfinished, namedSpot{node.Name, spotOf(node)})
 }
 
 // predict checks a node against the server's catalog and plans its creation.
@@ -150,8 +144,7 @@ func (p *Plan) checkProperties(planned *nodePlan) {
 
 // compareWith turns the plan to create a node into the plan to bring an existing one in line.
 func (n *nodePlan) compareWith(node gns3client.Node, noted NodeRecord) {
-	changed := n.changedProperties(node, noted)
-	if reason := n.reasonToReplace(node, changed); reason != "" {
+	if reason := n.reasonToReplace(node); reason != "" {
 		n.action, n.detail, n.replaced = Replace, reason, node
 		return
 	}
@@ -164,8 +157,14 @@ func (n *nodePlan) compareWith(node gns3client.Node, noted NodeRecord) {
 		n.update.Symbol = &n.Symbol
 		details = append(details, "symbol")
 	}
-	if len(changed) > 0 {
-		n.update.Properties = n.Properties
+	if changed := n.changedProperties(node, noted); len(changed) > 0 {
+		n.update.Properties = gns3client.Properties{}
+		for _, key := range changed {
+			n.update.Properties[key] = n.Properties[key]
+		}
+		node.Properties = maps.Clone(node.Properties)
+		maps.Copy(node.Properties, n.update.Properties)
+		node.Ports, n.portsPredicted = predictPorts(node), true
 		if details = append(details, changed...); node.Status != gns3client.Stopped && !node.AlwaysOn() {
 			details = append(details, "restarts it")
 		}
@@ -176,7 +175,7 @@ func (n *nodePlan) compareWith(node gns3client.Node, noted NodeRecord) {
 	}
 }
 
-func (n *nodePlan) reasonToReplace(node gns3client.Node, changedProperties []string) string {
+func (n *nodePlan) reasonToReplace(node gns3client.Node) string {
 	switch {
 	case n.node.Type != "" && n.node.Type != node.Type:
 		return fmt.Sprintf("it is a %s node, not %s", node.Type, n.node.Type)
@@ -184,10 +183,28 @@ func (n *nodePlan) reasonToReplace(node gns3client.Node, changedProperties []str
 		return fmt.Sprintf("it was not made from template %q", n.template.Name)
 	case n.node.ComputeID != "" && n.node.ComputeID != node.ComputeID:
 		return fmt.Sprintf("it is not on compute %q", n.Compute)
-	case len(changedProperties) > 0 && !reflect.DeepEqual(n.node.Ports, predictPorts(node)):
-		return "its ports change"
+	case node.Type == "docker" && n.Properties["image"] != nil && imageOf(n.Properties) != imageOf(node.Properties):
+		return fmt.Sprintf("it runs the image %s, and a container cannot change that", imageOf(node.Properties))
 	}
 	return ""
+}
+
+// imageOf returns a container's image as GNS3 spells it.
+func imageOf(properties gns3client.Properties) string {
+	image := fmt.Sprint(properties["image"])
+	if !strings.Contains(image, ":") {
+		return image + ":latest"
+	}
+	return image
+}
+
+// losesPort reports whether an update takes away the port at one end of a link.
+func (n *nodePlan) losesPort(end gns3client.LinkEnd) bool {
+	if !n.portsPredicted || n.node.Ports == nil || n.node.ID != end.NodeID {
+		return false
+	}
+	_, err := n.node.PortAt(end.Slot)
+	return err != nil
 }
 
 // changedProperties lists those that differ, unless that is only how the server spelt them last time.
@@ -196,7 +213,7 @@ func (n *nodePlan) changedProperties(node gns3client.Node, noted NodeRecord) []s
 		return nil
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(n.Properties)), func(key string) bool {
-		return loose.Canonical(n.Properties[key]) == loose.Canonical(node.Properties[key])
+		return key == "image" && node.Type == "docker" || jsonvalue.Canonical(n.Properties[key]) == jsonvalue.Canonical(node.Properties[key])
 	})
 }
 
@@ -208,5 +225,5 @@ func (n *nodePlan) propertiesDigest(node gns3client.Node) string {
 	for key, value := range n.Properties {
 		both[key] = [2]any{value, node.Properties[key]}
 	}
-	return Digest(loose.Canonical(both))
+	return Digest(jsonvalue.Canonical(both))
 }

@@ -54,7 +54,7 @@ func planOffline(t testing.TB, text string, live Live, prune bool) *Plan {
 // built is the project that applying a file makes.
 func built(t testing.TB, text string) Live {
 	p := planOffline(t, text, Live{}, false)
-	live := Live{Project: gns3client.Project{ID: "p", Status: "opened"}, Record: &Record{}}
+	live := Live{Project: gns3client.Project{ID: markedID(uuid.New(), "lab"), Name: "lab", Status: "opened"}, Record: &Record{}}
 	for _, planned := range p.nodes {
 		node := planned.node
 		node.Status, node.ComputeID = gns3client.Started, cmp.Or(node.ComputeID, "local")
@@ -98,9 +98,12 @@ func TestOnlyTheDifferenceIsPlanned(t *testing.T) {
 		"moved link, pruned":  {text: nodes + "  links: [[r1, r2], [r1, r2], [pc, r1]]", prune: true, want: []string{"remove link pc:e0 - r2:e0 (not in the file)", "create link pc:e0 - r1:e2"}},
 		"moved link, blocked": {text: nodes + "  links: [[r1, r2], [r1, r2], [pc, r1]]", blocked: "line 5: link pc - r1 needs a port"},
 		"more memory":         {text: "  nodes: {r1: {properties: {ram: 512}}, r2: {properties: {ram: 256}}, pc: {template: VPCS}}\n" + links, want: []string{"update node r1 (ram, restarts it)", "start node r1"}},
-		"more ports":          {text: "  nodes: {r1: {properties: {adapters: 8}}, r2: , pc: {template: VPCS}}\n" + links, blocked: `"r1" must be replaced (its ports change)`},
-		"other compute":       {text: "  nodes: {r1: {compute: second}, r2: {compute: auto}, pc: {template: VPCS}}\n" + links, blocked: `it is not on compute "second"`},
-		"other template":      {text: "  nodes: {r1: , r2: , pc: }\n" + links, prune: true, want: []string{"replace node pc (it is a vpcs node, not qemu)", "create link pc:e0 - r2:e0", "start node pc"}},
+		"more ports":          {text: "  nodes: {r1: {properties: {adapters: 8}}, r2: , pc: {template: VPCS}}\n" + links, want: []string{"update node r1 (adapters, restarts it)", "start node r1"}},
+		"a link on a new port": {text: "  nodes: {r1: {properties: {adapters: 8}}, r2: , pc: {template: VPCS}}\n  links: [[r1, r2], [r1:e7, r2], [pc, r2]]", prune: true,
+			want: []string{"remove link r1:e0 - r2:e2 (not in the file)", "update node r1 (adapters, restarts it)", "create link r1:e7 - r2:e2", "start node r1"}},
+		"fewer ports":    {text: "  nodes: {r1: {properties: {adapters: 1}}, r2: , pc: {template: VPCS}}\n  links: [[r1, r2], [pc, r2]]", blocked: `"r1" would lose the port of link r1:e1 - r2:e1`},
+		"other compute":  {text: "  nodes: {r1: {compute: second}, r2: {compute: auto}, pc: {template: VPCS}}\n" + links, blocked: `it is not on compute "second"`},
+		"other template": {text: "  nodes: {r1: , r2: , pc: }\n" + links, prune: true, want: []string{"replace node pc (it is a vpcs node, not qemu)", "create link pc:e0 - r2:e0", "start node pc"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := planOffline(t, test.text, built(t, nodes+links), test.prune)
@@ -167,6 +170,16 @@ func TestOnlyHalfMadeNodesAreRemovedWithoutPrune(t *testing.T) {
 	checkChanges(t, planOffline(t, file, live, false), "remove node PC2"+stray, "remove node PC1"+stray, "remove node PC4"+stray,
 		"keep node mine (not in the file; prune removes it)", "create node PC1 (VPCS)", "create node PC2 (VPCS)", "create node last (VPCS)",
 		"start node PC1", "start node PC2", "start node PC3", "start node last")
+}
+
+func TestANodeWithItsNameIsNeverHalfMade(t *testing.T) {
+	live := built(t, "  nodes: {r1: , r2: }")
+	for i, node := range live.Nodes {
+		live.Record.content.Unfinished = append(live.Record.content.Unfinished, namedSpot{node.Name, spotOf(node)})
+		live.Nodes[i].Status = gns3client.Stopped
+	}
+	checkChanges(t, planOffline(t, "  nodes: {r1: {properties: {ram: 512}}}", live, false),
+		"keep node r2 (not in the file; prune removes it)", "update node r1 (ram)", "start node r1")
 }
 
 func TestOnlyTheOriginalProjectBearsTheMark(t *testing.T) {

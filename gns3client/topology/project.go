@@ -15,7 +15,7 @@ import (
 	"github.com/gns3kit/gns3kit/gns3client"
 )
 
-// ErrNotOurs is Destroy's refusal to delete a project that no apply made.
+// ErrNotOurs is the refusal to change or delete a project that no apply made.
 var ErrNotOurs = errors.New("was not made by lab apply")
 
 // A project that apply makes is marked by its id, whose last bytes are a digest of the rest and of its name.

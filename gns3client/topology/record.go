@@ -12,10 +12,6 @@ import (
 	"github.com/gns3kit/gns3kit/gns3client"
 )
 
-// recordFile lies in the project's folder, so it follows the project into copies and snapshots.
-// Project variables would be simpler, but GNS3 rebuilds every Docker node when they change.
-const recordFile = "gns3kit-lab.json"
-
 // Record is what earlier applies noted in a project. It holds digests and addresses, never configuration or secrets.
 // If it is lost, every node is configured again and addresses are handed out in file order. It is safe for concurrent use.
 type Record struct {
@@ -51,8 +47,11 @@ type NodeRecord struct {
 	Config       string `json:"config,omitempty"`
 	// Running is a digest of the running configuration right after that.
 	Running string `json:"running,omitempty"`
-	// Lines are short digests of the lines that were sent, which tell later what the file has dropped.
-	Lines []byte `json:"lines,omitempty"`
+	// Lines, Held and Foreign are short digests of single lines: those that were sent, which tell later what the
+	// file has dropped; those of that running configuration; and those that came neither with the node nor from the file.
+	Lines   []byte `json:"lines,omitempty"`
+	Held    []byte `json:"held,omitempty"`
+	Foreign []byte `json:"foreign,omitempty"`
 }
 
 type spot struct {
@@ -74,24 +73,9 @@ func Digest(text string) string {
 	return hex.EncodeToString(sum[:12])
 }
 
-// StoredPlatforms returns the platform that a lab file gave each node, by name. It is empty for other projects.
-func StoredPlatforms(ctx context.Context, client *gns3client.Client, projectID string) (map[string]string, error) {
-	record, err := readRecord(ctx, client, projectID)
-	if err != nil {
-		return nil, err
-	}
-	platforms := map[string]string{}
-	for name, node := range record.content.Nodes {
-		if node.Platform != "" {
-			platforms[name] = node.Platform
-		}
-	}
-	return platforms, nil
-}
-
 // readRecord reads a project's record. One that is missing, or was cut short by a kill, is empty.
 func readRecord(ctx context.Context, client *gns3client.Client, projectID string) (*Record, error) {
-	text, _, err := client.Projects.ReadFile(ctx, projectID, recordFile)
+	text, _, err := client.Projects.ReadFile(ctx, projectID, gns3client.NotesFile)
 	if err != nil {
 		return nil, err
 	}
@@ -162,7 +146,7 @@ func (r *Record) Save(ctx context.Context) error {
 	text, err := json.Marshal(r.content)
 	r.mu.Unlock()
 	if err == nil {
-		err = r.client.Projects.WriteFile(ctx, r.projectID, recordFile, text)
+		err = r.client.Projects.WriteFile(ctx, r.projectID, gns3client.NotesFile, text)
 	}
 	if err != nil {
 		return fmt.Errorf("noting the lab's state in its project: %w", err)
