@@ -1,3 +1,7 @@
 ping:
-  command: ping {address} repeat 3
-  command6: ping ipv6 {address} repeat 3
+  command: ping {address} repeat {count}
+  command6: ping ipv6 {address} repeat {count}
+  wait: timeout {wait}
+  source: source {source}
+  size: size {size}
+  dont_fragment: df-bit

@@ -1,3 +1,4 @@
 ping:
-  command: ping {address} repeat 3 timeout 1
+  command: ping {address} repeat {count} timeout {wait}
+  size: size {size}
   received: 'Success rate is \d+ percent \((\d+)/'

@@ -1,3 +1,6 @@
 ping:
-  command: ping {address} count 3 timeout 1
+  command: ping {address} count {count} timeout {wait}
+  source: source {source}
+  size: size {size}
+  dont_fragment: donotfrag
   received: 'Success rate is \d+ percent \((\d+)/'

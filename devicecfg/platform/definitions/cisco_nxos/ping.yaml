@@ -1,3 +1,6 @@
 ping:
-  command: ping {address} count 3 timeout 1
-  command6: ping6 {address} count 3 timeout 1
+  command: ping {address} count {count} timeout {wait}
+  command6: ping6 {address} count {count} timeout {wait}
+  source: source {source}
+  size: packet-size {payload}
+  dont_fragment: df-bit

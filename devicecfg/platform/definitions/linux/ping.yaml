@@ -1,4 +1,7 @@
 ping:
-  command: ping -c 3 -W 1 {address}
+  command: ping -c {count} -W {wait}{options} {address}
+  source: -I {source}
+  size: -s {payload}
+  dont_fragment: -M do
   endless: '^ping6? \S+$'
   reply: 'bytes from .*seq='

@@ -1,3 +1,6 @@
 ping:
-  command: ping {address} -c 3 network-instance default
-  command6: ping6 {address} -c 3 network-instance default
+  command: ping {address} -c {count} network-instance default
+  command6: ping6 {address} -c {count} network-instance default
+  source: -I {source}
+  size: -s {payload}
+  dont_fragment: -M do

@@ -1,3 +1,5 @@
 ping:
-  command: ping {address} ntimes 3 timeout 1
-  command6: ping ipv6 {address} ntimes 3 timeout 1
+  command: ping {address} ntimes {count} timeout {wait}
+  command6: ping ipv6 {address} ntimes {count} timeout {wait}
+  source: source {source}
+  size: length {size}
