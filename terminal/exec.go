@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gns3kit/gns3kit/terminal/prompt"
+	"github.com/gns3kit/gns3kit/terminal/stream"
 )
 
 const (
@@ -189,7 +189,7 @@ func (e *execution) echoLength(text, line []byte, first bool) int {
 	const scrolledTail = 20 // a line that scrolls sideways shows only its end
 	command, shown := strings.TrimSpace(e.command), string(bytes.TrimSpace(line))
 	before, whole := strings.CutSuffix(shown, command)
-	if whole && prompt.Classify(before) != prompt.None ||
+	if whole && stream.Classify(before) != stream.Nothing ||
 		first && len(command) > 2*scrolledTail && strings.HasSuffix(shown, command[len(command)-scrolledTail:]) {
 		return len(line)
 	}

@@ -12,8 +12,9 @@ import (
 const (
 	// DefaultTimeout bounds a read that names no timeout.
 	DefaultTimeout = 30 * time.Second
-	// reconnectPause separates attempts to reach a console whose node is down.
-	reconnectPause = 500 * time.Millisecond
+	// reconnectPause separates attempts to reach a console whose node is down. It doubles up to longestReconnectPause.
+	reconnectPause        = 500 * time.Millisecond
+	longestReconnectPause = 8 * time.Second
 )
 
 // Wait bounds a Read or an Exec.
@@ -103,20 +104,30 @@ func (s *Session) Read(ctx context.Context, wait Wait) (Reply, error) {
 func (s *Session) awaitConsole(ctx context.Context, deadline time.Time) error {
 	s.mu.Lock()
 	needed := s.reconnects() && s.link.endReported && s.history.index(s.cursor) == len(s.history.text)
-	next := s.link.since.Add(reconnectPause) // a port may accept and hang up at once
+	if needed && s.lastOutputAt.After(s.link.since) {
+		s.dialogue.reconnectPause = 0
+	}
+	last := s.link.since // a port may accept and hang up at once
 	s.mu.Unlock()
 	for needed {
 		select {
-		case <-time.After(min(time.Until(next), time.Until(deadline))):
+		case <-time.After(min(time.Until(last.Add(s.backOff())), time.Until(deadline))):
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 		err := s.reconnect(ctx)
-		if next = time.Now().Add(reconnectPause); err == nil || next.After(deadline) {
+		if last = time.Now(); err == nil || last.Add(reconnectPause).After(deadline) {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *Session) backOff() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.dialogue.reconnectPause = min(max(2*s.dialogue.reconnectPause, reconnectPause), longestReconnectPause)
+	return s.dialogue.reconnectPause
 }
 
 // take returns as much of the text between two indexes as fits, and moves the cursor past it.

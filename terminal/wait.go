@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gns3kit/gns3kit/terminal/prompt"
+	"github.com/gns3kit/gns3kit/terminal/stream"
 )
 
 // Reason says why a read returned.
@@ -53,6 +53,8 @@ type dialogue struct {
 	executing bool
 	// unechoed counts the latest commands in a row whose echo was not found.
 	unechoed int
+	// reconnectPause is the last pause before dialling a console again.
+	reconnectPause time.Duration
 }
 
 type knownLine struct {
@@ -78,14 +80,14 @@ func (d *dialogue) classify(line []byte) (reason Reason, known bool) {
 			return seen.reason, true
 		}
 	}
-	switch prompt.Classify(string(line)) {
-	case prompt.Command:
+	switch stream.Classify(string(line)) {
+	case stream.Command:
 		return AtPrompt, false
-	case prompt.Question, prompt.Login:
+	case stream.Question, stream.Login:
 		return AtQuestion, false
-	case prompt.Password:
+	case stream.Password:
 		return AtPassword, false
-	case prompt.Pager:
+	case stream.Pager:
 		return AtPager, false
 	}
 	return "", false

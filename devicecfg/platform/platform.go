@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/terminal/prompt"
+	"github.com/gns3kit/gns3kit/terminal/stream"
 )
 
 // Platform is one kind of device command line. Lists of patterns extend those in common.yaml.
@@ -23,6 +23,13 @@ type Platform struct {
 	Prompt  Prompt   `yaml:"prompt"`
 	Keys    Keys     `yaml:"keys"`
 	Login   Login    `yaml:"login"`
+
+	// Levels are privilege levels and modes besides those that Enable, Prompt and Config describe, or in place of them.
+	// One whose name starts with "configuration" is a configuration mode. DefaultLevel is where commands are run.
+	Levels       []Level `yaml:"levels"`
+	DefaultLevel string  `yaml:"default_level"`
+	// Unjudged says what the definition cannot tell. It is a warning in every result.
+	Unjudged string `yaml:"unjudged"`
 
 	// Enable raises an unprivileged prompt.
 	Enable string `yaml:"enable"`
@@ -42,6 +49,10 @@ type Platform struct {
 	// Errors mean that any command failed. Refusals mean so only after a configuration line.
 	Errors   Patterns `yaml:"errors"`
 	Refusals Patterns `yaml:"refusals"`
+	// Unanswered, as a short answer to a reading command, means that there was nothing to ask: no such process, VRF or interface.
+	// Answered are true answers that read alike.
+	Unanswered Patterns `yaml:"unanswered"`
+	Answered   Patterns `yaml:"answered"`
 	// Notices are known to be harmless, even if they read like an error. Remarks are harmless unless they do.
 	Notices Patterns `yaml:"notices"`
 	Remarks Patterns `yaml:"remarks"`
@@ -108,21 +119,21 @@ func pipeline(command string) ([]string, error) {
 }
 
 // IsPager reports whether an unfinished line is a pager's marker.
-func (p *Platform) IsPager(line string) bool { return is(line, p.Pagers, prompt.Pager) }
+func (p *Platform) IsPager(line string) bool { return is(line, p.Pagers, stream.Pager) }
 
 // IsQuestion reports whether an unfinished line waits for an answer, which may be a password.
 func (p *Platform) IsQuestion(line string) bool {
-	return is(line, p.Questions, prompt.Question, prompt.Password)
+	return is(line, p.Questions, stream.Question, stream.Password)
 }
 
 // IsUsername reports whether an unfinished line asks for a user name.
-func (p *Platform) IsUsername(line string) bool { return is(line, p.Login.Username, prompt.Login) }
+func (p *Platform) IsUsername(line string) bool { return is(line, p.Login.Username, stream.Login) }
 
 // IsPassword reports whether an unfinished line asks for a password.
-func (p *Platform) IsPassword(line string) bool { return is(line, p.Login.Password, prompt.Password) }
+func (p *Platform) IsPassword(line string) bool { return is(line, p.Login.Password, stream.Password) }
 
-func is(line string, own Patterns, usual ...prompt.Kind) bool {
-	return own.Match(line) || slices.Contains(usual, prompt.Classify(line))
+func is(line string, own Patterns, usual ...stream.Awaits) bool {
+	return own.Match(line) || slices.Contains(usual, stream.Classify(line))
 }
 
 // IsLog reports whether line is a log message from its first character.
@@ -147,7 +158,9 @@ type Detect struct {
 // Prompt describes the prompt. Config, Unprivileged and Candidate see the Header line, if any, above it.
 type Prompt struct {
 	// Shape matches a prompt at the start of a line; its first group that matched is the host name.
-	Shape        Patterns `yaml:"shape"`
+	Shape Patterns `yaml:"shape"`
+	// Learn takes for a prompt whatever line has the usual shape of one, or comes back after Enter.
+	Learn        bool     `yaml:"learn"`
 	Header       Patterns `yaml:"header"`
 	Config       Patterns `yaml:"config"`
 	Unprivileged Patterns `yaml:"unprivileged"`
@@ -160,8 +173,10 @@ type Keys struct {
 	Enter string `yaml:"enter"`
 	// Clear erases the typed line; without it, backspaces do.
 	Clear string `yaml:"clear"`
-	// Cancel abandons a line, pager or question without running anything.
-	Cancel string `yaml:"cancel"`
+	// Cancel abandons a line, pager or question without running anything. Those of its keys that can end
+	// a process are left out until the command line is known to be reading them, unless NoSignals says that none can.
+	Cancel    string `yaml:"cancel"`
+	NoSignals bool   `yaml:"no_signals"`
 	// Break stops a running command.
 	Break  string `yaml:"break"`
 	Redraw string `yaml:"redraw"`
@@ -213,9 +228,12 @@ type Config struct {
 	// Committed must appear in the answer to a commit, where the platform confirms one.
 	Committed Patterns `yaml:"committed"`
 	// Enters, Leaves and Commits recognise those steps among the caller's own lines.
-	Enters   Patterns `yaml:"enters"`
-	Leaves   Patterns `yaml:"leaves"`
-	Commits  Patterns `yaml:"commits"`
+	Enters  Patterns `yaml:"enters"`
+	Leaves  Patterns `yaml:"leaves"`
+	Commits Patterns `yaml:"commits"`
+	// Trials are commits that the device takes back by itself, unless a line that matches Confirms follows.
+	Trials   Patterns `yaml:"trials"`
+	Confirms Patterns `yaml:"confirms"`
 	Comments Patterns `yaml:"comments"`
 	Blocks   []Block  `yaml:"blocks"`
 	// NeverSilent matches commands that always print something.
@@ -238,6 +256,9 @@ type Block struct {
 // Save describes making the configuration survive a restart. No Commands means that it always does.
 type Save struct {
 	Commands []string `yaml:"commands"`
+	// Ask, where saving is a setting, prints that setting. Commands are run only if its answer matches Manual.
+	Ask    string   `yaml:"ask"`
+	Manual Patterns `yaml:"manual"`
 	// Impossible is set where nothing makes the configuration survive.
 	Impossible bool `yaml:"impossible"`
 	// InConfig is set where saving is a configuration-mode command.

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -264,7 +265,7 @@ func (a *answer) turnPage(ctx context.Context) error {
 
 func (a *answer) pingedEnough() bool {
 	ping := a.conn.Platform.Ping
-	return ping.Endless.Match(a.command) && (time.Since(a.started) > endlessPing || slices.ContainsFunc(a.lines, ping.Reply.Match))
+	return ping.Endless.Match(a.command) && (time.Since(a.started) > cmp.Or(a.conn.pingWait, endlessPing) || slices.ContainsFunc(a.lines, ping.Reply.Match))
 }
 
 // tryStrangePrompt accepts a prompt with a new name, or one glued to output, if it echoes a space.
@@ -289,7 +290,7 @@ func (a *answer) arrive(prompt string) error {
 	if last := len(a.lines) - 1; last >= 0 && c.Platform.Prompt.Header.Match(a.lines[last]) {
 		a.header, a.lines = a.lines[last], a.lines[:last]
 	}
-	c.header, c.running = a.header, false
+	c.header, c.running, c.proven = a.header, false, true
 	c.learnPrompt(prompt)
 	if a.garbled != "" {
 		return &uncertainError{fmt.Errorf("the line had become %q when it was entered: %w", a.garbled, errShared)}

@@ -17,17 +17,26 @@ func (p *push) commit(ctx context.Context) error {
 	if !p.outcome.Candidate || p.outcome.Committed || !p.conn.inConfig() {
 		return nil
 	}
+	if p.outcome.OnTrial && p.uncommitted > 0 {
+		return errors.New("lines follow a trial commit, and committing them would confirm it; put the trial last")
+	} else if p.outcome.OnTrial {
+		return nil
+	}
 	return p.commitWith(ctx, p.conn.Platform.Config.Commit)
 }
 
 func (p *push) commitWith(ctx context.Context, commands []string) error {
 	kind := p.conn.Platform
 	output, err := p.runAll(ctx, commands)
-	if err == nil {
+	last := commands[len(commands)-1]
+	if err == nil && p.outcome.OnTrial && !kind.Config.Commits.Match(last) {
+		err = p.conn.findRefusal(strings.Split(output, "\n"))
+	} else if err == nil {
 		err = p.checkConfirmed(output, kind.Config.Committed)
 	}
 	if err == nil {
-		p.uncommitted, p.outcome.Committed = 0, true
+		p.outcome.OnTrial = kind.Config.Trials.Match(last) || p.outcome.OnTrial && !kind.Config.Confirms.Match(last)
+		p.uncommitted, p.outcome.Committed, p.outcome.Saved = 0, !p.outcome.OnTrial, false
 		return nil
 	}
 	if kind.Config.Reason != "" && !Uncertain(err) {
@@ -56,6 +65,17 @@ func (p *push) save(ctx context.Context) error {
 		p.conn.note("nothing was saved: %s has no command for that", p.conn.Platform.Name)
 		return nil
 	}
+	if save := p.conn.Platform.Save; save.Ask != "" {
+		setting, err := p.conn.Run(ctx, save.Ask)
+		if isRejection(err) {
+			p.conn.Warnings = append(p.conn.Warnings, fmt.Sprintf("not known to be saved: %q, which tells whether the device saves by itself, was refused", save.Ask))
+			return nil
+		}
+		if err != nil || !save.Manual.Match(setting) {
+			p.outcome.Saved = err == nil
+			return err
+		}
+	}
 	return p.saveWith(ctx, p.conn.Platform.Save.Commands)
 }
 
@@ -80,6 +100,9 @@ func (p *push) saveWith(ctx context.Context, commands []string) error {
 func (p *push) saveAmongLines(ctx context.Context, command string) error {
 	if err := p.commit(ctx); err != nil {
 		return err
+	}
+	if p.outcome.OnTrial {
+		return errors.New("it was not sent: the commit before it is a trial; confirm that first")
 	}
 	if !p.conn.inConfig() || p.conn.Platform.Save.InConfig || strings.HasPrefix(command, "do ") {
 		return p.saveWith(ctx, []string{command})

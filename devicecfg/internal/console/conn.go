@@ -9,18 +9,21 @@ package console
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
+	"github.com/gns3kit/gns3kit/terminal"
 )
 
 // Limits on what is sent to a device and kept from it.
 const (
 	MaxLineBytes   = 16 << 10
 	MaxOutputBytes = 64 << 20
+	MaxOutputLines = 4_000_000
 	MaxLogLines    = 200
 )
 
@@ -52,6 +55,8 @@ type Conn struct {
 	Platform *platform.Platform
 	// Logs and Notes collect, since Begin, the device's log messages and what was done besides the commands.
 	Logs, Notes []string
+	// Warnings are what the user should read although the work succeeded.
+	Warnings []string
 
 	options Options
 	link    *link
@@ -64,6 +69,12 @@ type Conn struct {
 	prepared map[string]bool
 	// running is set while a command has not returned to the prompt.
 	running bool
+	// proven is set once the prompt has come in answer to a key, so a command line is reading the console.
+	proven bool
+	// bytes and lines count what has arrived since the last line was typed. recent is its end.
+	bytes, lines int
+	recent       []byte
+	pingWait     time.Duration
 	// nudged is set from a NUL until the next piece of work.
 	nudged bool
 	// futileNULs counts the NULs in a row that brought back only their own echo.
@@ -90,7 +101,7 @@ func (c *Conn) Close() error {
 
 // Begin starts a piece of work.
 func (c *Conn) Begin(options Options) {
-	c.options, c.Logs, c.Notes = options, nil, nil
+	c.options, c.Logs, c.Notes, c.Warnings = options, nil, nil, nil
 }
 
 // Prompt returns the prompt that the device last showed.
@@ -118,7 +129,17 @@ func (c *Conn) send(ctx context.Context, keys string) error {
 // receive waits for text and feeds it to the screen. It reports false if wait passed in silence.
 func (c *Conn) receive(ctx context.Context, wait time.Duration, watch func(string, ending)) (bool, error) {
 	text, err := c.link.read(ctx, wait, false)
-	return c.show(text, watch), err
+	c.bytes, c.lines = c.bytes+len(text), c.lines+bytes.Count(text, []byte{'\n'})
+	if c.bytes > MaxOutputBytes+MaxLineBytes || c.lines > MaxOutputLines {
+		return false, fmt.Errorf("%w within the limit of %d MB or %d lines of output", errTimeout, MaxOutputBytes>>20, MaxOutputLines)
+	}
+	c.recent = append(c.recent, text[max(0, len(text)-600):]...)
+	c.recent = c.recent[max(0, len(c.recent)-600):]
+	got := c.show(text, watch)
+	if errors.Is(err, terminal.ErrEnded) && !c.options.SSH {
+		err = &EndedError{LastOutput: strings.ToValidUTF8(strings.TrimSpace(string(terminal.Apply(nil, c.recent))), "")}
+	}
+	return got, err
 }
 
 // show feeds text to the screen, and reports whether there was any.

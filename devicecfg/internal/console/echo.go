@@ -163,6 +163,7 @@ func (e *echo) stuckOutsideASCII() (character string, stuck bool) {
 // typeLine types a line without entering it. If the echo differs it erases the line and tries more slowly.
 func (c *Conn) typeLine(ctx context.Context, line string, inBlock bool) (*echo, error) {
 	defer c.timeEcho(time.Now())
+	c.bytes, c.lines = 0, 0
 	var stray []string
 	var shown string
 	for _, pace := range retryPaces {

@@ -157,3 +157,13 @@ func signal(event chan<- struct{}) {
 	default:
 	}
 }
+
+// EndedError is an ErrLinkLost in which the other end closed the console, as that of a dead container does at once.
+// An SSH client that exits is not one.
+type EndedError struct {
+	// LastOutput is the last lines that came over this connection. It may be empty.
+	LastOutput string
+}
+
+func (e *EndedError) Error() string { return ErrLinkLost.Error() + ": the console closed it" }
+func (e *EndedError) Unwrap() error { return ErrLinkLost }

@@ -14,8 +14,10 @@ type Outcome struct {
 	Applied int
 	// Candidate is set where lines take effect only once Committed.
 	Candidate, Committed bool
-	Saved                bool
-	Transcript           string
+	// OnTrial is set after a commit that the device takes back unless it is confirmed. Committed and Saved are then false.
+	OnTrial    bool
+	Saved      bool
+	Transcript string
 }
 
 type push struct {
@@ -61,6 +63,10 @@ func (p *push) run(ctx context.Context, steps []Step, save bool) error {
 	}
 	if err := p.commit(ctx); err != nil {
 		return err
+	}
+	if p.outcome.OnTrial {
+		c.Warnings = append(c.Warnings, "the commit is a trial, which the device takes back unless it is confirmed; nothing was saved")
+		save = false
 	}
 	if save && kind.Save.InConfig {
 		if err := p.enterConfig(ctx); err != nil {
@@ -123,7 +129,7 @@ func (p *push) send(ctx context.Context, step Step) error {
 	switch {
 	case config.Enters.Match(step.Text):
 		return p.instead(ctx, step, p.enterConfig)
-	case config.Commits.Match(step.Text) && p.outcome.Candidate:
+	case (config.Commits.Match(step.Text) || config.Trials.Match(step.Text) || p.outcome.OnTrial && config.Confirms.Match(step.Text)) && p.outcome.Candidate:
 		return p.instead(ctx, step, func(ctx context.Context) error { return p.commitWith(ctx, []string{step.Text}) })
 	case config.Leaves.Match(step.Text):
 		return p.instead(ctx, step, func(ctx context.Context) error {

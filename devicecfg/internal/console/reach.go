@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,13 +46,18 @@ type approach struct {
 	usernames, passwords, newPasswords int
 	// renewed is set once a prompt has been replaced while it was tried.
 	renewed bool
-	// bareTerminal is set once a booting device has echoed Ctrl-C with no program reading it.
-	bareTerminal bool
+	// interactive is set once the open question is known to be a command line's, which Ctrl-C cannot end.
+	interactive bool
+	// redrawing is the question that the console has been asked to draw again.
+	redrawing string
 }
 
-// Reach gets to a prompt that answers, without running anything that was left on the console.
-func (c *Conn) Reach(ctx context.Context) error {
+// Reach gets to a prompt that answers, without running anything that was left on the console or ending what runs behind it.
+func (c *Conn) Reach(ctx context.Context) error { return c.reach(ctx, false) }
+
+func (c *Conn) reach(ctx context.Context, ownQuestion bool) error {
 	a := &approach{conn: c, acted: time.Now(), deadline: time.Now().Add(c.options.Timeout), patience: greetingWait, header: c.header}
+	a.interactive, c.bytes, c.lines = ownQuestion || c.Platform.Keys.NoSignals, 0, 0
 	switch {
 	case c.running:
 		a.patience = chatterWait
@@ -197,6 +203,9 @@ func (a *approach) act(ctx context.Context) (reached bool, err error) {
 	case kind.IsQuestion(tail) && !invitesEnter(tail):
 		return false, a.cancelQuestion(ctx, tail)
 	}
+	if a.redrawing != "" {
+		return false, fmt.Errorf("the console waits at %q, and cancelling that could end the program that asks; answer it on the console", strings.TrimSpace(a.redrawing))
+	}
 	if prompt, rest, found := c.splitPrompt(tail); found && !blank(rest) && kind.Logs.Index(rest) < 0 {
 		c.note("erased %q, which was left half typed", strings.TrimSpace(rest))
 		if kind.Prompt.Config.Match(prompt) {
@@ -230,7 +239,7 @@ func (a *approach) tryPrompt(ctx context.Context, prompt string) (bool, error) {
 		return false, nil
 	}
 	c.learnPrompt(prompt)
-	c.header, c.running = a.header, false
+	c.header, c.running, c.proven = a.header, false, c.proven || a.wakeKeys > 0
 	if a.leftInConfig != "" && !c.inConfig() {
 		c.noteLeftConfig(a.leftInConfig)
 	}
@@ -251,11 +260,23 @@ func (a *approach) press(ctx context.Context, keys string, patience time.Duratio
 	return a.conn.send(ctx, keys)
 }
 
+// cancelKeys leaves out the keys that a terminal turns into a signal or an end of file, unless a command line is known to read them.
 func (a *approach) cancelKeys() string {
-	if a.conn.options.SSH && a.conn.prompt == "" {
-		return "\x15"
+	keys := a.conn.Platform.Keys
+	if a.interactive {
+		return keys.Cancel
 	}
-	return a.conn.Platform.Keys.Cancel
+	if a.conn.Platform.Name == "" {
+		keys.Redraw = "\x12"
+	} else if keys.Clear == "" {
+		keys.Clear = strings.Repeat("\b", 128)
+	}
+	return strings.Map(func(key rune) rune {
+		if strings.ContainsRune("\x03\x04\x1a\x1c", key) {
+			return -1
+		}
+		return key
+	}, keys.Redraw+cmp.Or(keys.Clear, "\x15"))
 }
 
 func (a *approach) clearLine(ctx context.Context) error {
@@ -278,11 +299,6 @@ func (a *approach) wake(ctx context.Context) error {
 		return err
 	}
 	patience := min(settleWait<<min(a.wakeKeys, 4), 2*time.Second)
-	// A bare terminal shows Ctrl-C as "^C" and makes a signal of it, which would hit a command line that is just starting.
-	a.bareTerminal = a.bareTerminal || a.conn.options.Patient && strings.HasPrefix(a.conn.screen.last(), "^C")
-	if a.wakeKeys%2 == 1 && a.bareTerminal {
-		return a.press(ctx, "\x15", patience)
-	}
 	if a.wakeKeys%2 == 1 {
 		return a.press(ctx, a.cancelKeys(), patience)
 	}
@@ -309,17 +325,24 @@ func (a *approach) cancelQuestion(ctx context.Context, question string) error {
 	}
 	c.note("cancelled the question %q", strings.TrimSpace(question))
 	a.acted, a.patience = time.Now(), tickWait
+	// Only a line editor draws a question again.
+	a.interactive = a.interactive || a.redrawing == question && c.screen.forgotten == 0
 	keys, lower := a.cancelKeys(), strings.ToLower(question)
+	decline := a.wakeKeys > 1 || !a.interactive
 	switch {
 	case c.Platform.KeyQuestions.Match(question):
 		keys = "n"
-	case a.wakeKeys > 1 && strings.Contains(lower, "cancel"):
+	case decline && strings.Contains(lower, "cancel"):
 		keys = c.Platform.Keys.Clear + "cancel" + c.Platform.Keys.Enter
-	case a.wakeKeys > 1 && strings.Contains(lower, "no"):
+	case decline && (strings.Contains(lower, "/no") || strings.Contains(lower, ",no") || strings.Contains(lower, "[no")):
 		keys = c.Platform.Keys.Clear + "no" + c.Platform.Keys.Enter
-	case a.wakeKeys > 1 && strings.Contains(lower, "/n"):
+	case decline && strings.Contains(lower, "/n"):
 		keys = c.Platform.Keys.Clear + "n" + c.Platform.Keys.Enter
+	case !a.interactive:
+		a.redrawing = question
+		return a.press(ctx, keys, tickWait)
 	}
+	a.redrawing = ""
 	if err := c.send(ctx, keys); err != nil {
 		return err
 	}

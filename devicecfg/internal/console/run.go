@@ -53,14 +53,39 @@ func (c *Conn) Show(ctx context.Context, command string) (string, error) {
 			return "", err
 		}
 	}
+	if c.Platform.Status != "" && !c.proven {
+		// A terminal echoes by itself, so only a second prompt shows that a shell is there to take a Ctrl-C.
+		if _, err := c.Run(ctx, ""); err != nil {
+			return "", err
+		}
+	}
 	output, err := c.Run(ctx, command)
-	if errors.Is(err, errTimeout) {
-		// Nothing is lost by interrupting a command that only reads.
-		c.running = false
-		err = errors.Join(err, c.send(ctx, c.Platform.Keys.Break))
+	if err == nil {
+		err = c.unanswered(output)
 	}
 	return output, err
 }
+
+// unanswered fails a short answer that only says that the thing asked about is not there.
+func (c *Conn) unanswered(output string) error {
+	p := c.Platform
+	lines := strings.SplitN(output, "\n", 2*errorDepth+1)
+	if len(lines) > 2*errorDepth {
+		return nil
+	}
+	lines = slices.DeleteFunc(lines, func(line string) bool { return blank(line) || p.Notices.Match(line) || p.Running.Volatile.Match(line) })
+	if len(lines) == 0 || p.IsLog(lines[0]) || p.Answered.Match(lines[0]) || !p.Unanswered.Match(lines[0]) {
+		return nil
+	}
+	// In a shell the exit status decides, but vtysh exits with 0 after such an answer.
+	if p.Status != "" && !strings.Contains(c.lastLine, "vtysh") {
+		return nil
+	}
+	return reject(lines)
+}
+
+// Rejected reports whether err is the device's refusal of a command, after which the connection is at its prompt.
+func Rejected(err error) bool { return isRejection(err) && !Uncertain(err) }
 
 // Run enters one command, reads its whole answer and fails if that starts with an error message.
 func (c *Conn) Run(ctx context.Context, command string, rules ...platform.Answer) (string, error) {
@@ -71,6 +96,11 @@ func (c *Conn) Run(ctx context.Context, command string, rules ...platform.Answer
 	a, err := c.enter(ctx, typed, rules)
 	if err == nil {
 		err = a.confirm(ctx)
+	}
+	if (errors.Is(err, errTimeout) || ctx.Err() != nil) && c.running && (c.proven || c.Platform.Keys.NoSignals) && c.Platform.OnlyReads(command) {
+		// Nothing is lost by interrupting a command of ours that only reads.
+		c.running = false
+		err = errors.Join(err, c.send(context.WithoutCancel(ctx), c.Platform.Keys.Break))
 	}
 	if err != nil {
 		return strings.TrimSpace(a.text() + "\n" + c.screen.last()), c.recover(ctx, err)
@@ -106,7 +136,7 @@ func (c *Conn) recover(ctx context.Context, cause error) error {
 	}
 	c.running = false
 	notes := len(c.Notes)
-	if err := c.Reach(ctx); err != nil {
+	if err := c.reach(ctx, true); err != nil {
 		return &uncertainError{fmt.Errorf("the device asked %q, and cancelling that failed: %w", question.question, err)}
 	}
 	c.Notes = c.Notes[:notes]
@@ -122,10 +152,17 @@ func (c *Conn) ExitStatus(ctx context.Context, output string) error {
 	if err != nil {
 		return &uncertainError{err}
 	}
-	if status = strings.TrimSpace(status); status != "0" {
+	if status = strings.TrimSpace(status); status != "0" && !c.options.Accept.Match(output) {
 		return &rejectionError{strings.TrimSpace(output + "\n(exit status " + status + ")")}
 	}
 	return nil
+}
+
+// Ping is Run for a ping. One that takes no count is stopped at its first reply, or after wait.
+func (c *Conn) Ping(ctx context.Context, command string, wait time.Duration) (string, error) {
+	c.pingWait = wait
+	defer func() { c.pingWait = 0 }()
+	return c.Run(ctx, command)
 }
 
 // Replies counts the replies in a ping's output. It reports false if the output is not that of a ping that ran.

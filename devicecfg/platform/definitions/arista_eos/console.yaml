@@ -8,6 +8,7 @@ prompt:
   config: '\(config.*\)#'
   unprivileged: '>\s*$'
 keys:
+  redraw: "\x0c"
   literal: "\x16"
 enable: enable
 no_paging: [terminal length 0]

@@ -7,8 +7,7 @@ prompt:
   config: '\(.*\)#'
   unprivileged: '>\s*$'
 keys:
-  # The redraw shows which mode the console was in before Ctrl-C leaves it.
-  cancel: "\x12\x15\x03"
+  cancel: "\x15\x03"
   break: "\x1e"
   redraw: "\x12"
   literal: "\x16"

@@ -28,6 +28,8 @@ config:
   enters: '(?i)^conf\w*( t\w*)?$'
   leaves: '(?i)^end$'
   commits: '(?i)^commit\b'
+  trials: '(?i)^commit( (best-effort|force|replace|label \S+))* conf\w*'
+  confirms: '(?i)^commit\b'
   blocks:
     - start: '(?i)^banner \S+ +(\^C|\S)'
     # Opening a policy or a set replaces all of it.

@@ -4,9 +4,8 @@ detect:
   names: '(?i)\b(nx-?osv?|nexus\w*|n9kv|titanium)\b'
   output: 'Cisco Nexus Operating System|NX-OS'
 keys:
-  cancel: "\x15\x03"
   break: "\x03"
-  redraw: ""
+  redraw: "\x0c"
 login:
   dialogs:
     - {question: '(?i)Abort .*Auto Provisioning.*skip.*: ?$', reply: skip}

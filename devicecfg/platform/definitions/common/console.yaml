@@ -1,5 +1,5 @@
 # What every platform starts from. A platform's patterns are added to these; its other values replace them.
-# The usual shapes of logins, pagers and questions come from package terminal/prompt.
+# The usual shapes of logins, pagers and questions come from package terminal/stream.
 detect:
   command: show version
   in_config: "do "
@@ -37,6 +37,11 @@ lookups: '^(?:Translating|Resolving) "([^"]+)"'
 errors:
   - '(?i)^\s*%+ ?(\[\w+\] )?(invalid|unknown|unrecognized|incomplete|ambiguous|bad|error|wrong|too many|command (incomplete|authorization|rejected)|authorization|permission|access denied)'
   - '(?i)^\s*(error:|syntax error|unknown command|invalid (command|input)|command authorization failed|permission denied)'
+unanswered:
+  - '^\s*%'
+  - '(?i)^ ?(\S.{0,80} )?(not (found|running|enabled|configured|active|started|initiali[sz]ed)|(does ?n.t|(does )?not) exists?|is (unknown|inactive))\b.{0,60}$'
+  - '(?i)^ ?(\w+: )?(no such |(can.?t|cannot|could not|couldn.t|unable to) find |unknown (vrf|interface|instance)|no .{1,40} (process|instance|table for vrf)\b)'
+answered: '^% ?(Network|Subnet) not in table'
 refusals:
   - '(?i)\b(errors?|invalid|fail(s|ed|ure)?|reject(ed)?|refused|denied|cannot|can.t|could ?n.t|unable|illegal|overlaps?|conflicts?|ignor(ed|ing)|bad|abort(ed)?)\b'
   - '(?i)\bnot (be )?(allowed|permitted|supported|applied|found|valid|accepted|configured|created|exist|added|changed|saved|removed|deleted|possible)'

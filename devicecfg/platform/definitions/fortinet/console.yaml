@@ -22,3 +22,9 @@ config:
   discard: [abort]
   leave: [end]
   quotes: true
+save:
+  ask: show system global
+  manual: 'set cfg-save (manual|revert)'
+  commands: [execute cfg save]
+  done: 'config saved|no config to be saved'
+  saves: '^exec(ute)? cfg save$'

@@ -16,6 +16,8 @@ config:
   commit: []
   discard: []
   commits: []
+  trials: []
+  confirms: []
   blocks:
     - start: '^header (?:login|shell|motd|legal|incoming) +(\S)'
 save:

@@ -12,6 +12,7 @@ prompt:
   # VRP 8 marks a view whose lines wait for a commit.
   candidate: '\[[~*]'
 keys:
+  redraw: "\x12"
   clear: "\x18"
 no_paging: [screen-length 0 temporary]
 questions: '\[Y\(yes\)/N\(no\).*\]: ?$'
@@ -19,6 +20,7 @@ questions: '\[Y\(yes\)/N\(no\).*\]: ?$'
 errors: '(?i)^\s*(failed to save|save .* failed)'
 notices:
   - '^Enter system view'
+  - '^Info: The system (enters the trial|will revert)'
   - '^Committing\.+ ?done\.$'
 reads: '(?i)^(dis|disp\w*|dir|more|pwd|screen-length \d+ temporary)( |$)'
 writes: '\s>'
@@ -30,6 +32,8 @@ config:
   enters: '(?i)^sys(tem(-view)?)?$'
   leaves: '(?i)^return$'
   commits: '(?i)^commit\b'
+  trials: '(?i)^commit( label \S+)? tr\w*'
+  confirms: '(?i)^commit\b'
   blocks:
     - start: '^header (?:login|shell) information +(\S)'
   answers:

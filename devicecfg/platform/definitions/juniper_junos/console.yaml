@@ -32,6 +32,8 @@ config:
   abandon: [exit configuration-mode]
   enters: '^(configure( private| exclusive)?|edit)$'
   leaves: '^(exit|quit) configuration-mode$'
-  commits: '^commit( (and-quit|comment|confirmed|full|synchronize)\b.*)?$'
+  commits: '^commit( (and-quit|comment|full|synchronize)\b.*)?$'
+  trials: '^commit( (and-quit|full|synchronize|comment ("[^"]*"|\S+)))* con(f\w*)?\b'
+  confirms: '^commit( (and-quit|comment|full|synchronize|check)\b.*)?$'
   answers:
     - {question: '(Exit with|Discard) uncommitted changes', reply: "yes"}

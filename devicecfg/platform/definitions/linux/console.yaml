@@ -11,6 +11,7 @@ prompt:
     - '^(?:[~/]\S* ?)?[$#] '
 keys:
   clear: "\x05\x15"
+  redraw: "\x0c"
 widen: [stty cols 511]
 # Output proves nothing in a shell, so each line is judged by its exit status.
 status: echo $?

@@ -24,6 +24,8 @@ config:
   enters: '^enter candidate( private| exclusive)?$'
   leaves: '^enter running$'
   commits: '^commit (now|stay|save)\b'
+  trials: '^commit confirmed( timeout \d+)?$'
+  confirms: '^commit confirmed accept$'
   quotes: true
 save:
   commands: [save startup]

@@ -4,7 +4,6 @@ detect:
   names: '(?i)ruijie|\brgos\b'
   output: 'Ruijie|RGOS'
 keys:
-  cancel: "\x15\x03"
   break: "\x03"
   redraw: ""
 widen: [terminal width 256]

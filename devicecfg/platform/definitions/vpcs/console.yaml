@@ -6,6 +6,7 @@ prompt:
 keys:
   clear: "\x03"
   cancel: "\x03"
+  no_signals: true
   # A longer line overruns its buffer and can end the node.
   longest_line: 120
 login:

@@ -20,6 +20,7 @@ errors:
 notices:
   - '^\s*Configuration path: .* already exists'
   - '^(No configuration changes to commit|Saving configuration to|Done$|exit$)'
+  - '^(commit-confirm will automatically|Initialized commit-confirm|(Reboot|Reload) timer stopped)'
   - '^Archiving config\.\.\.$'
   - '^WARNING: Interface "\S+" for \w+ NAT(66)? rule "\d+" does not( exist!)?$'
 remarks: '^(\[ .* \]$|DEPRECATION WARNING: )'
@@ -37,8 +38,12 @@ config:
   # Below the top level, "exit discard" only goes up.
   discard: [top, exit discard]
   leave: [top, exit]
-  enters: '^conf\w*$'
+  enters: '^conf(i(g\w*)?)?$'
   commits: '^commit( comment .*)?$'
+  trials: '^commit-confirm\b'
+  confirms: '^confirm$'
+  answers:
+    - {question: '^Proceed ?\? ?\[(Y/n|confirm)\]', reply: "y"}
 save:
   commands: [save]
   in_config: true

@@ -1,6 +1,4 @@
-// Package prompt recognises, by shape alone, the lines at which a command line
-// waits for input. Give it only the unfinished last line of the output.
-package prompt
+package stream
 
 import (
 	"regexp"
@@ -8,24 +6,24 @@ import (
 	"sync"
 )
 
-// Kind says what a line waits for.
-type Kind string
+// Awaits says what a line waits for.
+type Awaits string
 
 // The kinds of line. Login and Password are questions too.
 const (
-	None     Kind = ""
-	Command  Kind = "prompt"
-	Question Kind = "question"
-	Login    Kind = "login"
-	Password Kind = "password"
-	Pager    Kind = "pager"
+	Nothing  Awaits = ""
+	Command  Awaits = "prompt"
+	Question Awaits = "question"
+	Login    Awaits = "login"
+	Password Awaits = "password"
+	Pager    Awaits = "pager"
 )
 
-// maxLength is longer than any line that waits for input.
-const maxLength = 300
+// longestPrompt is longer than any line that waits for input.
+const longestPrompt = 300
 
 type shape struct {
-	kind    Kind
+	kind    Awaits
 	pattern *regexp.Regexp
 }
 
@@ -67,16 +65,16 @@ var shapes = sync.OnceValue(func() []shape {
 	}
 })
 
-// Classify says what an unfinished line waits for, if anything.
-func Classify(line string) Kind {
+// Classify says, by its shape alone, what the unfinished last line of the output waits for.
+func Classify(line string) Awaits {
 	line = strings.TrimSpace(line)
-	if line == "" || len(line) > maxLength || strings.EqualFold(line, "last login:") || strings.EqualFold(line, "[ok]") {
-		return None
+	if line == "" || len(line) > longestPrompt || strings.EqualFold(line, "last login:") || strings.EqualFold(line, "[ok]") {
+		return Nothing
 	}
 	for _, shape := range shapes() {
 		if shape.pattern.MatchString(line) {
 			return shape.kind
 		}
 	}
-	return None
+	return Nothing
 }
