@@ -268,15 +268,21 @@ func (a *approach) cancelKeys() string {
 	}
 	if a.conn.Platform.Name == "" {
 		keys.Redraw = "\x12"
-	} else if keys.Clear == "" {
-		keys.Clear = strings.Repeat("\b", 128)
 	}
 	return strings.Map(func(key rune) rune {
 		if strings.ContainsRune("\x03\x04\x1a\x1c", key) {
 			return -1
 		}
 		return key
-	}, keys.Redraw+cmp.Or(keys.Clear, "\x15"))
+	}, keys.Redraw+" "+cmp.Or(keys.Clear, "\x15"))
+}
+
+// backspaces erase a line on a platform that has no key for it.
+func (a *approach) backspaces() string {
+	if a.conn.Platform.Keys.Clear != "" {
+		return ""
+	}
+	return strings.Repeat("\b", max(128, len(a.conn.screen.last())))
 }
 
 func (a *approach) clearLine(ctx context.Context) error {
@@ -286,7 +292,7 @@ func (a *approach) clearLine(ctx context.Context) error {
 	// The next key is a cancel again: Enter must never follow text that may still be there.
 	a.wakeKeys += a.wakeKeys % 2
 	a.acted, a.patience = time.Now(), tickWait
-	if err := a.conn.send(ctx, a.cancelKeys()); err != nil {
+	if err := a.conn.send(ctx, a.cancelKeys()+a.backspaces()); err != nil {
 		return err
 	}
 	_, err := a.conn.receive(ctx, tickWait, a.watch)
@@ -302,7 +308,7 @@ func (a *approach) wake(ctx context.Context) error {
 	if a.wakeKeys%2 == 1 {
 		return a.press(ctx, a.cancelKeys(), patience)
 	}
-	return a.press(ctx, a.conn.Platform.Keys.Enter, patience)
+	return a.press(ctx, a.backspaces()+a.conn.Platform.Keys.Enter, patience)
 }
 
 func (a *approach) countKey() error {

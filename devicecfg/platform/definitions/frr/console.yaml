@@ -10,7 +10,8 @@ prompt:
 keys:
   clear: "\x05\x15"
   cancel: "\x03\x05\x15"
-  redraw: "\x0c"
+  # Starting a search and leaving it draws the line again; Ctrl-L would clear the screen of all who watch.
+  redraw: "\x12\x05"
   literal: "\x16"
   ignores_nul: true
 enable: enable

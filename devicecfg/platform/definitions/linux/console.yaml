@@ -11,7 +11,8 @@ prompt:
     - '^(?:[~/]\S* ?)?[$#] '
 keys:
   clear: "\x05\x15"
-  redraw: "\x0c"
+  # Starting a search and leaving it draws the line again; Ctrl-L would clear the screen of all who watch.
+  redraw: "\x12\x05"
 widen: [stty cols 511]
 # Output proves nothing in a shell, so each line is judged by its exit status.
 status: echo $?

@@ -10,7 +10,8 @@ prompt:
   candidate: '# $'
 keys:
   clear: "\x05\x15"
-  redraw: "\x0c"
+  # Starting a search and leaving it draws the line again; Ctrl-L would clear the screen of all who watch.
+  redraw: "\x12\x05"
   literal: "\x16"
 no_paging: [set terminal length 0]
 widen: [set terminal width 511]
