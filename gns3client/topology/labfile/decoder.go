@@ -20,10 +20,13 @@ type decoder struct {
 	Problems
 	environment func(name string) (string, bool)
 	open        func(name string) (string, error)
+	files       templates.Files
 	opened      map[string]string
 
 	// nodes and between index the topology for what refers to it.
 	nodes   map[string]Node
+	order   []string
+	matched map[string][]string
 	between map[[2]string]int
 }
 
@@ -47,7 +50,7 @@ var containerlabKeys = map[string]string{
 // homes says where the keys belong that are easily indented one level off.
 var homes = map[string]string{
 	"tests": "at the top of the file, not indented", "within": "beside ping, show or capture, not inside it",
-	"defaults": "under topology", "nodes": "under topology", "links": "under topology",
+	"defaults": "under topology", "nodes": "under topology", "links": "under topology", "addressing": "at the top of the file, not indented",
 }
 
 // object reads a mapping with fixed keys. Letter case, and "-" for "_", do not matter in them.

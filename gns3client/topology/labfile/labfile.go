@@ -1,8 +1,10 @@
-// Package labfile reads and writes lab files: the nodes, links and tests of a GNS3 lab, in YAML.
+// Package labfile reads and writes lab files: the nodes, links, addressing, routing and tests of a GNS3 lab, in YAML.
 // Reading checks everything that needs no server and reports all problems at once, each with its line.
 package labfile
 
 import (
+	"net/netip"
+
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/templates"
 )
@@ -25,15 +27,22 @@ const (
 // AutoCompute is the Compute of nodes that are to be spread over the computes by their free memory.
 const AutoCompute = "auto"
 
+// DHCP is the IP of a node that asks for its address.
+const DHCP = "dhcp"
+
 // File is a lab file that passed every check that needs no server.
 type File struct {
 	// Origin names the file in errors.
 	Origin string
 	// Name is the name of the GNS3 project.
-	Name  string
-	Nodes []Node
-	Links []Link
-	Tests []Step
+	Name string
+	// Files is what the nodes' templates may include.
+	Files templates.Files
+	// Addressing is nil in a lab that gets no address it did not write.
+	Addressing *Addressing
+	Nodes      []Node
+	Links      []Link
+	Tests      []Step
 }
 
 // Lines tells where an entry and its keys are written.
@@ -71,8 +80,13 @@ type Node struct {
 	// ConfigFile is the file that Config was read from, if any.
 	ConfigFile string
 	Vars       templates.Vars
-	// IP (an address with its prefix length, or "dhcp") and Gateway configure a VPCS node.
-	IP, Gateway string
+	// IP (an address with its prefix length, or "dhcp") and Gateway are those of the node's first link.
+	// Where the file gives one of each family, the IPv6 ones are in IP6 and Gateway6.
+	IP, Gateway, IP6, Gateway6 string
+	Loopbacks                  []netip.Addr
+	Routing
+	// ConfigOnly is set for a node that gets its Config and nothing generated.
+	ConfigOnly bool
 }
 
 // Position is a place on GNS3's canvas.
@@ -84,6 +98,15 @@ type Link struct {
 	Ends    Ends
 	Filters gns3client.Filters
 	Down    bool
+	// Prefixes are the networks of the link's segment, at most one of each family. An Unaddressed segment has none.
+	Prefixes    []netip.Prefix
+	Unaddressed bool
+	MTU         int
+	// VLAN makes the link an access port of its switch. Trunk lists the VLANs that it carries tagged.
+	VLAN  int
+	Trunk []int
+	OSPF  *OSPF
+	ISIS  *ISIS
 }
 
 // Endpoint is one end of a link. Without a Port it is the node's first free one.

@@ -22,9 +22,10 @@ import (
 )
 
 const (
-	everyKey = "testdata/every-key.yaml"
-	twoPCs   = "name: lab\ntopology:\n  defaults: {template: VPCS}\n  nodes:\n    pc1: {}\n    pc2: {}\n"
-	linked   = twoPCs + "  links:\n    - [pc1, pc2]\ntests:\n"
+	everyKey       = "testdata/every-key.yaml"
+	everyIntentKey = "testdata/every-intent-key.yaml"
+	twoPCs         = "name: lab\ntopology:\n  defaults: {template: VPCS}\n  nodes:\n    pc1: {}\n    pc2: {}\n"
+	linked         = twoPCs + "  links:\n    - [pc1, pc2]\ntests:\n"
 )
 
 var sameContent = cmp.Options{
@@ -323,7 +324,7 @@ func TestSchemaAgreesWithTheParser(t *testing.T) {
 	if len(examples) < 3 {
 		t.Fatalf("found only the examples %v", examples)
 	}
-	for _, path := range append(examples, everyKey) {
+	for _, path := range append(examples, everyKey, everyIntentKey) {
 		load(t, path)
 		if err := validate(read(t, path)); err != nil {
 			t.Errorf("%s: %v", path, err)
@@ -335,9 +336,13 @@ func TestSchemaAgreesWithTheParser(t *testing.T) {
 		}
 	}
 	// The parser lists its keys when it meets an unknown one. Each must be in the sample, which the schema has accepted.
-	sample := read(t, everyKey)
-	_, err = labfile.Parse(strings.ReplaceAll(sample, "{", "{zz: 1, "), nil)
-	lists := regexp.MustCompile(`\(keys: (.*)\)`).FindAllStringSubmatch(fmt.Sprint(err), -1)
+	var sample string
+	var lists [][]string
+	for _, path := range []string{everyKey, everyIntentKey} {
+		sample += read(t, path)
+		_, err = labfile.Parse(strings.ReplaceAll(read(t, path), "{", "{zz: 1, "), nil)
+		lists = append(lists, regexp.MustCompile(`\(keys: (.*)\)`).FindAllStringSubmatch(fmt.Sprint(err), -1)...)
+	}
 	if len(lists) < 10 {
 		t.Fatalf("only %d lists of keys in: %v", len(lists), err)
 	}

@@ -22,6 +22,7 @@ const nameMarks = "_.-+@"
 var (
 	nodeTypes = []string{"atm_switch", "cloud", "docker", "dynamips", "ethernet_hub", "ethernet_switch",
 		"frame_relay_switch", "iou", "nat", "qemu", "virtualbox", "vmware", "vpcs"}
+	consoleTypes     = []string{"telnet", "ssh", "vnc", "spice", "spice+agent", "http", "https", "none"}
 	configExtensions = []string{".j2", ".jinja", ".jinja2", ".tmpl", ".tpl", ".cfg", ".conf", ".txt", ".vpc"}
 )
 
@@ -53,7 +54,7 @@ func (d *decoder) checkName(line int, name, clean string) {
 }
 
 func (d *decoder) file(root entry) *File {
-	file := &File{Origin: d.Origin}
+	file := &File{Origin: d.Origin, Files: d.files}
 	var topology, tests *entry
 	d.object(called("the lab file", root), fields{
 		"name": func(e entry) {
@@ -61,8 +62,9 @@ func (d *decoder) file(root entry) *File {
 				d.checkName(e.Line, file.Name, ProjectName(file.Name))
 			}
 		},
-		"topology": func(e entry) { topology = &e },
-		"tests":    func(e entry) { tests = &e },
+		"addressing": set(&file.Addressing, d.addressing),
+		"topology":   func(e entry) { topology = &e },
+		"tests":      func(e entry) { tests = &e },
 	}, "name", "topology")
 	if topology != nil {
 		d.topology(*topology, file)
@@ -95,50 +97,92 @@ func (d *decoder) topology(topology entry, file *File) {
 		return
 	}
 	defaultsAreSound, inherited := len(d.List) == before, false
-	d.nodes, d.between = map[string]Node{}, map[[2]string]int{}
-	for _, e := range nodes {
-		before = len(d.List)
-		node := d.node(called(fmt.Sprintf("node %q", e.Key), e), true)
-		node.Name = e.Key
-		d.checkName(e.Line, node.Name, NodeName(node.Name))
+	d.nodes, d.matched, d.between = map[string]Node{}, map[string][]string{}, map[[2]string]int{}
+	faulty := d.declare(nodes)
+	for _, name := range d.order {
+		node := d.nodes[name]
 		inherited = node.inherit(defaults) || inherited
-		if node.Template == "" && node.Type == "" && defaultsAreSound && len(d.List) == before {
-			d.Add(e.Line, "node %q needs a template, of its own or in defaults", node.Name)
+		if node.Template == "" && node.Type == "" && defaultsAreSound && !faulty[name] {
+			d.Add(node.Line(), "node %q needs a template, of its own or in defaults", name)
 		}
-		d.nodes[node.Name] = node
-		file.Nodes = append(file.Nodes, node)
+		if node.Routing = node.running(); node.isSet() && file.Addressing == nil {
+			file.Addressing = &Addressing{Lines: Lines{entry: node.Line()}}
+		}
+		d.nodes[name], file.Nodes = node, append(file.Nodes, node)
 	}
 	if !inherited && (defaults.Config != "" || defaults.Platform != "") {
 		d.Add(defaults.Line(), "no node gets the platform and config in defaults, since each names its own template; move the template into defaults")
+	} else if !inherited && defaults.isSet() {
+		d.Add(defaults.Line(), "no node gets the routing in defaults, since each names its own template; move the template into defaults")
 	}
 	for _, e := range links {
-		link := d.link(e)
-		d.between[link.Ends.Pair()]++
-		file.Links = append(file.Links, link)
+		if file.Links = append(file.Links, d.links(e, MaxLinks-len(file.Links))...); len(d.List) > maxProblems {
+			break
+		}
 	}
+	for _, link := range file.Links {
+		d.between[link.Ends.Pair()]++
+	}
+}
+
+// declare reads the entries of nodes. A name may be a range, and a later entry for a node adds to the earlier ones.
+// It returns the nodes whose entries have had a problem.
+func (d *decoder) declare(entries []entry) (faulty map[string]bool) {
+	faulty = map[string]bool{}
+	for _, e := range entries {
+		before := len(d.List)
+		written := d.node(called(fmt.Sprintf("node %q", e.Key), e), true)
+		names, err := expandRanges(e.Key)
+		if err != nil {
+			d.Add(e.Line, "%v", err)
+		}
+		for _, name := range names {
+			node := written
+			node.Name, node.keys = name, maps.Clone(written.keys)
+			d.checkName(e.Line, name, NodeName(name))
+			if earlier, declared := d.nodes[name]; declared {
+				node.addTo(earlier)
+			} else if d.order = append(d.order, name); len(d.order) > MaxNodes {
+				d.Add(e.Line, "the nodes pass the limit of %d here; split the lab", MaxNodes)
+				d.order = d.order[:MaxNodes]
+				return faulty
+			}
+			d.nodes[name], faulty[name] = node, faulty[name] || len(d.List) > before
+		}
+	}
+	return faulty
 }
 
 // node reads a node, or the defaults, which cannot hold what differs from node to node.
 func (d *decoder) node(e entry, single bool) Node {
 	var node Node
 	var at Position
+	var consoleType string
 	known := fields{
-		"template":   set(&node.Template, d.text),
-		"type":       func(e entry) { node.Type = d.choice(e, nodeTypes...) },
-		"properties": set(&node.Properties, d.properties),
-		"symbol":     set(&node.Symbol, d.text),
-		"compute":    set(&node.Compute, d.text),
-		"platform":   set(&node.Platform, d.text),
-		"config":     func(e entry) { node.Config, node.ConfigFile = d.config(e) },
-		"literal":    set(&node.Literal, d.flag),
-		"vars":       set(&node.Vars, d.vars),
+		"template":     set(&node.Template, d.text),
+		"type":         func(e entry) { node.Type = d.choice(e, nodeTypes...) },
+		"properties":   set(&node.Properties, d.properties),
+		"symbol":       set(&node.Symbol, d.text),
+		"console_type": func(e entry) { consoleType = d.choice(e, consoleTypes...) },
+		"compute":      set(&node.Compute, d.text),
+		"platform":     set(&node.Platform, d.text),
+		"config":       func(e entry) { node.Config, node.ConfigFile = d.config(e) },
+		"literal":      set(&node.Literal, d.flag),
+		"vars":         set(&node.Vars, d.vars),
 	}
+	d.nodeIntent(&node, known)
 	if single {
-		known["ip"], known["gateway"] = set(&node.IP, d.text), set(&node.Gateway, d.text)
+		known["ip"], known["gateway"] = d.bothFamilies(&node.IP, &node.IP6), d.bothFamilies(&node.Gateway, &node.Gateway6)
+		known["loopback"] = set(&node.Loopbacks, d.loopbacks)
 		known["x"] = func(e entry) { at.X = d.integer(e, -MaxCoordinate, MaxCoordinate) }
 		known["y"] = func(e entry) { at.Y = d.integer(e, -MaxCoordinate, MaxCoordinate) }
 	}
-	node.Lines = d.object(e, known)
+	if node.Lines = d.object(e, known); consoleType != "" {
+		if node.Properties == nil {
+			node.Properties = gns3client.Properties{}
+		}
+		node.Properties["console_type"] = consoleType
+	}
 	if node.Template != "" && node.Type != "" {
 		d.Add(node.LineOf("type"), "%s has both a template and a type; a template brings its own type", e.Key)
 	}
@@ -155,31 +199,63 @@ func (l Lines) has(key string) bool {
 	return written
 }
 
+// take copies a key from base, unless the node has it.
+func take[T any](n *Node, base Node, key string, into *T, value T) {
+	if !n.has(key) && base.has(key) {
+		n.keys[key], *into = base.keys[key], value
+	}
+}
+
 // inherit fills in the defaults, and reports whether the node took their kind of device.
 func (n *Node) inherit(defaults Node) bool {
-	take := func(key string, fill func()) {
-		if !n.has(key) && defaults.has(key) {
-			n.keys[key] = defaults.keys[key]
-			fill()
-		}
-	}
-	take("compute", func() { n.Compute = defaults.Compute })
+	take(n, defaults, "compute", &n.Compute, defaults.Compute)
 	n.Vars = defaults.Vars.Merge(n.Vars)
 	if n.Template != "" || n.Type != "" {
 		return false
 	}
-	take("template", func() { n.Template = defaults.Template })
-	take("type", func() { n.Type = defaults.Type })
-	take("symbol", func() { n.Symbol = defaults.Symbol })
-	take("platform", func() { n.Platform = defaults.Platform })
-	take("config", func() { n.Config, n.ConfigFile = defaults.Config, defaults.ConfigFile })
-	take("literal", func() { n.Literal = defaults.Literal })
-	take("properties", func() {})
-	if own := n.Properties; len(defaults.Properties) > 0 {
-		n.Properties = maps.Clone(defaults.Properties)
+	n.takeDevice(defaults)
+	return true
+}
+
+// addTo fills in what an earlier entry said of the same node.
+func (n *Node) addTo(earlier Node) {
+	take(n, earlier, "compute", &n.Compute, earlier.Compute)
+	take(n, earlier, "x", &n.Position, earlier.Position)
+	take(n, earlier, "loopback", &n.Loopbacks, earlier.Loopbacks)
+	if !n.has("ip") {
+		n.IP6 = earlier.IP6
+	}
+	if !n.has("gateway") {
+		n.Gateway6 = earlier.Gateway6
+	}
+	take(n, earlier, "ip", &n.IP, earlier.IP)
+	take(n, earlier, "gateway", &n.Gateway, earlier.Gateway)
+	n.Vars = earlier.Vars.Merge(n.Vars)
+	n.takeDevice(earlier)
+}
+
+// takeDevice fills in the settings that belong to one kind of device.
+func (n *Node) takeDevice(base Node) {
+	if n.Template == "" && n.Type == "" {
+		take(n, base, "template", &n.Template, base.Template)
+		take(n, base, "type", &n.Type, base.Type)
+	}
+	if !n.has("config") {
+		n.ConfigFile = base.ConfigFile
+	}
+	take(n, base, "config", &n.Config, base.Config)
+	take(n, base, "symbol", &n.Symbol, base.Symbol)
+	take(n, base, "platform", &n.Platform, base.Platform)
+	take(n, base, "literal", &n.Literal, base.Literal)
+	take(n, base, "generate", &n.ConfigOnly, base.ConfigOnly)
+	for _, key := range []string{"properties", "ospf", "isis", "bgp", "routes"} { // these merge, below
+		take(n, base, key, new(bool), false)
+	}
+	n.Routing = n.over(base.Routing)
+	if own := n.Properties; len(base.Properties) > 0 {
+		n.Properties = maps.Clone(base.Properties)
 		maps.Copy(n.Properties, own)
 	}
-	return true
 }
 
 func (d *decoder) properties(e entry) gns3client.Properties {

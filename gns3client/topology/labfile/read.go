@@ -26,7 +26,7 @@ func Load(name string) (*File, error) {
 		return nil, err
 	}
 	folder := filepath.Dir(name)
-	d := decoder{Problems: Problems{Origin: name}, environment: os.LookupEnv}
+	d := decoder{Problems: Problems{Origin: name}, environment: os.LookupEnv, files: templates.Folder(folder)}
 	d.open = func(named string) (string, error) { return readBelow(folder, named) }
 	return d.parse(text)
 }
@@ -34,7 +34,7 @@ func Load(name string) (*File, error) {
 // Parse reads a lab file given as text, with the text of the files that it names.
 // It touches neither the disk nor the environment: ${VAR} stays as written.
 func Parse(text string, files map[string]string) (*File, error) {
-	var d decoder
+	d := decoder{files: templates.FilesOf(files)}
 	if len(text) > MaxFileBytes {
 		d.Add(0, "the text is larger than the limit of %s; split the lab", humanize.IBytes(MaxFileBytes))
 		return nil, d.Err()

@@ -10,7 +10,7 @@ import (
 )
 
 // Topology writes the file's name, nodes and links as YAML that Load and Parse read back the same.
-// Tests are not written: they come from people, not from projects.
+// Tests, addressing and routing are not written: they come from people, not from projects.
 func (f *File) Topology() ([]byte, error) {
 	var nodes, topology, root templates.Vars
 	for _, node := range f.Nodes {
