@@ -1,7 +1,6 @@
 package platform
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,9 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"go.yaml.in/yaml/v4"
-
 	"github.com/gns3kit/gns3kit/templates/nearest"
+	"github.com/gns3kit/gns3kit/templates/values"
 )
 
 const (
@@ -28,27 +26,28 @@ const (
 
 // Registry is a set of platforms. Each is parsed when it is first asked for.
 type Registry struct {
-	sources map[string]source
+	builtin, own map[string][]source
+
 	mutex   sync.Mutex
 	parsed  map[string]*Platform
+	index   func() ([]indexEntry, error)
 	unknown func() (*Platform, error)
+}
+
+func newRegistry(builtin map[string][]source) *Registry {
+	registry := &Registry{builtin: builtin, parsed: map[string]*Platform{}}
+	registry.index, registry.unknown = sync.OnceValues(registry.buildIndex), sync.OnceValues(registry.buildUnknown)
+	return registry
 }
 
 // Default is the built-in platforms and those in the folder that GNS3KIT_PLATFORMS names.
 var Default = sync.OnceValues(func() (*Registry, error) { return Load(os.Getenv(FolderVariable)) })
 
-// Lookup finds a platform in the Default registry by its name or an alias.
-func Lookup(name string) (*Platform, error) {
-	registry, err := Default()
-	if err != nil {
-		return nil, err
-	}
-	return registry.Lookup(name)
-}
-
 // Names lists the platforms in alphabetical order.
 func (r *Registry) Names() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.sources)), func(name string) bool { return name == commonName })
+	names := slices.AppendSeq(slices.Collect(maps.Keys(r.builtin)), maps.Keys(r.own))
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == commonName })
 }
 
 // All returns every platform, in the order of Names.
@@ -64,38 +63,7 @@ func (r *Registry) All() ([]*Platform, error) {
 	return all, nil
 }
 
-// Lookup finds a platform by its name or an alias, in any letter case and with Netmiko's transport suffixes.
-func (r *Registry) Lookup(name string) (*Platform, error) {
-	wanted := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_")
-	for _, suffix := range []string{"_telnet", "_ssh", "_serial"} {
-		wanted = strings.TrimSuffix(wanted, suffix)
-	}
-	if _, found := r.sources[wanted]; found && wanted != commonName {
-		return r.named(wanted)
-	}
-	all, err := r.All()
-	if err != nil {
-		return nil, err
-	}
-	for _, candidate := range all {
-		if slices.Contains(candidate.Aliases, wanted) {
-			return candidate, nil
-		}
-	}
-	return nil, fmt.Errorf("platform %q is not one of %s%s", name, strings.Join(r.Names(), ", "), nearest.Hint(wanted, r.Names()))
-}
-
-// Guess returns the one platform that a template or image name points to, or "".
-func (r *Registry) Guess(description string) (string, error) {
-	all, err := r.All()
-	all = slices.DeleteFunc(all, func(candidate *Platform) bool { return !candidate.Detect.Names.Match(description) })
-	if len(all) != 1 {
-		return "", err
-	}
-	return all[0].Name, nil
-}
-
-// Unknown returns a platform that recognises the prompts and text blocks of all the others,
+// Unknown returns a platform that recognises the prompts and text blocks of all that can be detected,
 // good for reaching a prompt and asking the device what it is.
 func (r *Registry) Unknown() (*Platform, error) { return r.unknown() }
 
@@ -112,12 +80,21 @@ func (r *Registry) buildUnknown() (*Platform, error) {
 	unknown.Name = ""
 	unknown.Keys.Clear = ""
 	for _, known := range all {
-		unknown.Prompt.Shape = slices.Concat(unknown.Prompt.Shape, known.Prompt.Shape)
-		unknown.Login.Busy = slices.Concat(unknown.Login.Busy, known.Login.Busy[:max(0, len(known.Login.Busy)-len(common.Login.Busy))])
+		if len(known.Detect.Output) == 0 {
+			continue
+		}
+		unknown.Prompt.Shape = unknown.Prompt.Shape.with(known.Prompt.Shape)
+		unknown.Levels = slices.Concat(unknown.Levels, known.Levels)
+		unknown.Login.Busy = unknown.Login.Busy.with(known.Login.Busy)
 		unknown.Login.Dialogs = slices.Concat(known.Login.Dialogs[:len(known.Login.Dialogs)-len(common.Login.Dialogs)], unknown.Login.Dialogs)
 		unknown.Config.Blocks = slices.Concat(unknown.Config.Blocks, known.Config.Blocks)
 	}
 	return &unknown, nil
+}
+
+// with adds the patterns that p lacks. Platforms share those that they inherit.
+func (p Patterns) with(more Patterns) Patterns {
+	return slices.Concat(p, slices.DeleteFunc(slices.Clone(more), func(pattern *regexp.Regexp) bool { return slices.Contains(p, pattern) }))
 }
 
 func (r *Registry) named(name string) (*Platform, error) {
@@ -126,68 +103,106 @@ func (r *Registry) named(name string) (*Platform, error) {
 	return r.parse(name, nil)
 }
 
+// sourcesOf returns a platform's definitions in the order in which they apply, and what the first starts from.
+// A user's definition extends the built-in one of its name, unless it is like another or is scrapligo's.
+func (r *Registry) sourcesOf(name string) (sources []source, like string, err error) {
+	readLike := func(root values.Node) error {
+		if named := root.Get("like").Text(); named != "" && named != name {
+			like = named
+		} else if isScrapligo(root) {
+			like = commonName
+		}
+		return nil
+	}
+	if err := each(r.own[name], readLike); err != nil || like != "" {
+		return r.own[name], like, err
+	}
+	like = commonName
+	err = each(identifying(r.builtin[name]), readLike)
+	return slices.Concat(r.builtin[name], r.own[name]), like, err
+}
+
 func (r *Registry) parse(name string, descendants []string) (*Platform, error) {
 	if parsed, found := r.parsed[name]; found {
 		return parsed, nil
 	}
-	from, found := r.sources[name]
-	if !found || slices.Contains(descendants, name) {
+	sources, like, err := r.sourcesOf(name)
+	if err != nil {
+		return nil, err
+	}
+	if len(sources) == 0 || slices.Contains(descendants, name) {
 		return nil, fmt.Errorf("like: %q must name another platform%s", name, nearest.Hint(name, r.Names()))
 	}
-	parsed, err := r.decode(name, from, append(descendants, name))
-	if err == nil && name != commonName {
-		err = parsed.check()
+	parsed, err := r.inherit(name, like, append(descendants, name))
+	if err == nil {
+		if err := parsed.decode(sources); err != nil {
+			return nil, err
+		}
+		err = parsed.finish()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("platform file %s: %w", from.path, err)
-	}
-	parsed.wholeLogs = nil
-	for _, log := range parsed.Logs {
-		parsed.wholeLogs = append(parsed.wholeLogs, regexp.MustCompile(`^(?:`+log.String()+`)`))
+		return nil, fmt.Errorf("platform file %s: %w", sources[len(sources)-1].path, err)
 	}
 	r.parsed[name] = parsed
 	return parsed, nil
 }
 
-// decode reads a definition on top of the one it extends.
-func (r *Registry) decode(name string, from source, descendants []string) (*Platform, error) {
-	head := struct {
-		Like string `yaml:"like"`
-	}{Like: commonName}
-	if len(bytes.TrimSpace(from.text)) == 0 {
-		if from.folder == nil {
-			return nil, errors.New("it is empty")
-		}
-		from.text = []byte("{}")
+// inherit returns what a definition starts from.
+func (r *Registry) inherit(name, like string, descendants []string) (*Platform, error) {
+	if name == commonName {
+		return &Platform{Name: name}, nil
 	}
-	if err := yaml.Unmarshal(from.text, &head); err != nil {
+	var fromScrapligo []source
+	if like == likeScrapligo {
+		if like, fromScrapligo = commonName, shipped()[name]; fromScrapligo == nil {
+			return nil, fmt.Errorf("like: scrapligo has no definition named %q", name)
+		}
+	}
+	base, err := r.parse(like, descendants)
+	if err != nil {
 		return nil, err
 	}
-	var decoded Platform
-	switch {
-	case from.overrides != nil:
-		base, err := r.decode(name, *from.overrides, descendants)
-		if err != nil {
-			return nil, err
+	heir := *base
+	heir.Name, heir.Aliases, heir.Detect = name, nil, Detect{Command: base.Detect.Command, InConfig: base.Detect.InConfig}
+	err = heir.decode(fromScrapligo)
+	// The definition that extends scrapligo's says how to commit and save.
+	heir.Unjudged, heir.Save = base.Unjudged, base.Save
+	return &heir, err
+}
+
+// decode reads definitions, in our format or scrapligo's, over what p holds.
+func (p *Platform) decode(sources []source) error {
+	for _, from := range sources {
+		if from.folder != nil {
+			p.folders = slices.Concat([]fs.FS{from.folder}, p.folders)
 		}
-		decoded = *base
-	case name != commonName:
-		base, err := r.parse(head.Like, descendants)
-		if err != nil {
-			return nil, err
+	}
+	return each(sources, func(root values.Node) error {
+		if isScrapligo(root) {
+			return p.applyScrapligo(root)
 		}
-		decoded = *base
-		decoded.Aliases, decoded.Detect = nil, Detect{Command: base.Detect.Command, InConfig: base.Detect.InConfig}
+		return root.Decode(p)
+	})
+}
+
+func (p *Platform) finish() error {
+	for _, name := range append([]string{p.Name}, p.Aliases...) {
+		if err := each(shipped()[name], p.completeFromScrapligo); err != nil {
+			return err
+		}
 	}
-	decoded.Name = name
-	if from.folder != nil {
-		decoded.folders = slices.Concat([]fs.FS{from.folder}, decoded.folders)
+	p.wholeLogs = nil
+	for _, log := range p.Logs {
+		p.wholeLogs = append(p.wholeLogs, regexp.MustCompile(`^(?:`+log.String()+`)`))
 	}
-	return &decoded, yaml.Load(from.text, &decoded, yaml.WithKnownFields())
+	if p.Name == commonName {
+		return nil
+	}
+	return errors.Join(p.check(), p.checkLevels())
 }
 
 func (p *Platform) check() error {
-	if len(p.Prompt.Shape) == 0 {
+	if len(p.Prompt.Shape)+len(p.Levels) == 0 && !p.Prompt.Learn {
 		return errors.New("prompt.shape is missing; give it, or start from another platform with like")
 	}
 	for _, shape := range p.Prompt.Shape {
@@ -198,10 +213,10 @@ func (p *Platform) check() error {
 	if p.Keys.Enter == "" || p.Keys.Cancel == "" {
 		return errors.New("keys.enter and keys.cancel cannot be empty")
 	}
-	if len(p.Config.Enter) > 0 && (len(p.Config.Leave) == 0 || len(p.Prompt.Config) == 0) {
+	if len(p.Config.Enter) > 0 && len(p.Levels) == 0 && (len(p.Config.Leave) == 0 || len(p.Prompt.Config) == 0) {
 		return errors.New("config.enter needs config.leave and prompt.config")
 	}
-	if len(p.Config.Commit) > 0 && (len(p.Config.Discard) == 0 || len(p.Prompt.Candidate) == 0) {
+	if len(p.Config.Commit) > 0 && (len(p.Config.Discard) == 0 || len(p.Prompt.Candidate) == 0 && p.Status == "") {
 		return errors.New("config.commit needs config.discard and prompt.candidate")
 	}
 	return nil

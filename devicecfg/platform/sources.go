@@ -6,109 +6,113 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/gns3kit/gns3kit/templates/textfile"
+	"github.com/gns3kit/gns3kit/templates/values"
 )
 
 //go:embed definitions
 var embedded embed.FS
 
-// source is a platform's text: NAME.yaml, or all the YAML files in the folder NAME, one after another.
+// source is one definition of a platform: NAME.yaml, or the folder NAME.
 type source struct {
-	path   string
-	text   []byte
-	folder fs.FS
-	// overrides is the earlier definition of the same name, which this one extends.
-	overrides *source
+	path string
+	documents []document
+	folder    fs.FS
 }
 
-// Load returns the built-in platforms plus those in folder, which may be empty.
-func Load(folder string) (*Registry, error) {
-	registry := &Registry{sources: map[string]source{}, parsed: map[string]*Platform{}}
-	registry.unknown = sync.OnceValues(registry.buildUnknown)
-	builtin, err := fs.Sub(embedded, "definitions")
-	if err == nil {
-		err = registry.addAll(builtin, "definitions")
-	}
-	if err != nil || folder == "" {
-		return registry, err
-	}
-	if err := registry.addAll(os.DirFS(folder), folder); err != nil {
-		return nil, fmt.Errorf("%s=%s: %w", FolderVariable, folder, err)
-	}
-	_, err = registry.All()
-	return registry, err
+// document is a YAML file, which is read when it is first needed.
+type document struct {
+	path string
+	root func() (values.Node, error)
 }
 
-func (r *Registry) addAll(files fs.FS, location string) error {
-	entries, err := fs.ReadDir(files, ".")
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		added, name := source{path: filepath.Join(location, entry.Name())}, strings.ToLower(entry.Name())
-		switch {
-		case isYAML(name):
-			name = strings.TrimSuffix(name, filepath.Ext(name))
-			added.text, err = readDefinition(files, entry.Name())
-		case entry.IsDir() && !strings.HasPrefix(name, "."):
-			if added.folder, err = fs.Sub(files, entry.Name()); err == nil {
-				added.text, err = joinDefinitions(added.folder)
-			}
-		default:
-			continue
-		}
+func newDocument(files fs.FS, name, location string) document {
+	return document{path: filepath.Join(location, name), root: sync.OnceValues(func() (values.Node, error) {
+		text, err := textfile.ReadFS(files, name, MaxDefinitionBytes)
 		if err != nil {
-			return err
+			return values.Node{}, err
 		}
-		if earlier, found := r.sources[name]; found {
-			added.overrides = &earlier
-		} else if added.folder != nil && len(added.text) == 0 && !hasDefinition(entries, name) {
-			continue // some other folder
+		if strings.TrimSpace(text) == "" {
+			return values.Node{}, errors.New("it is empty")
 		}
-		r.sources[name] = added
+		return values.ReadYAML(text)
+	})}
+}
+
+// each visits the documents of some sources, and names the file in an error.
+func each(sources []source, visit func(root values.Node) error) error {
+	for _, from := range sources {
+		for _, file := range from.documents {
+			root, err := file.root()
+			if err == nil {
+				err = visit(root)
+			}
+			if err != nil {
+				return fmt.Errorf("platform file %s: %w", file.path, err)
+			}
+		}
 	}
 	return nil
 }
 
-func isYAML(name string) bool {
-	extension := strings.ToLower(filepath.Ext(name))
-	return extension == ".yaml" || extension == ".yml"
-}
-
-func hasDefinition(entries []fs.DirEntry, name string) bool {
+// readSources returns the definitions in a folder by their platforms' names.
+func readSources(files fs.FS, location string) (map[string][]source, error) {
+	entries, err := fs.ReadDir(files, ".")
+	sources := map[string][]source{}
 	for _, entry := range entries {
-		if isYAML(entry.Name()) && strings.EqualFold(strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name())), name) {
-			return true
-		}
-	}
-	return false
-}
-
-func readDefinition(files fs.FS, name string) ([]byte, error) {
-	text, err := textfile.ReadFS(files, name, MaxDefinitionBytes)
-	return []byte(text), err
-}
-
-func joinDefinitions(folder fs.FS) (joined []byte, err error) {
-	entries, err := fs.ReadDir(folder, ".")
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		if !isYAML(entry.Name()) {
+		name := strings.ToLower(entry.Name())
+		if isYAML(name) {
+			name = strings.TrimSuffix(name, path.Ext(name))
+			sources[name] = append(sources[name], source{path: filepath.Join(location, entry.Name()), documents: []document{newDocument(files, entry.Name(), location)}})
 			continue
 		}
-		text, err := readDefinition(folder, entry.Name())
-		if err != nil {
-			return nil, err
+		folder, _ := fs.Sub(files, entry.Name())
+		inside, notFolder := fs.ReadDir(files, entry.Name())
+		if notFolder != nil || strings.HasPrefix(name, ".") {
+			continue
 		}
-		joined = append(append(joined, text...), '\n')
+		added := source{path: filepath.Join(location, entry.Name()), folder: folder}
+		for _, file := range inside {
+			if isYAML(file.Name()) {
+				added.documents = append(added.documents, newDocument(folder, file.Name(), added.path))
+			}
+		}
+		sources[name] = append(sources[name], added)
 	}
-	return joined, nil
+	return sources, err
+}
+
+func isYAML(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(path.Ext(name)))
+}
+
+// Load returns the built-in platforms plus those in folder, which may be empty.
+func Load(folder string) (*Registry, error) {
+	definitions, _ := fs.Sub(embedded, "definitions")
+	builtin, err := readSources(definitions, "definitions")
+	registry := newRegistry(builtin)
+	if err != nil || folder == "" {
+		return registry, err
+	}
+	own, err := readSources(os.DirFS(folder), folder)
+	if err != nil {
+		return nil, fmt.Errorf("%s=%s: %w", FolderVariable, folder, err)
+	}
+	registry.own = own
+	for name, sources := range own {
+		// A folder with templates alone adds to a platform, and makes none.
+		if builtin[name] == nil && !slices.ContainsFunc(sources, func(from source) bool { return len(from.documents) > 0 }) {
+			delete(own, name)
+		}
+	}
+	_, err = registry.All()
+	return registry, err
 }
 
 // File returns a template or other file from the platform's folder, or from that of a platform that it extends.
