@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,7 +20,12 @@ var (
 		"nornir==3.6.0", "nornir-netmiko==1.0.1", "netmiko==4.8.0", "scrapli==2026.10.14", "gns3fy==0.8.0",
 		"pydantic==1.9.2", // With a later one, gns3fy sends a field that the server refuses.
 	}
-	classicScrapli = "scrapli==2026.2.20"
+	// ownPackages is for the scripts that cannot share those.
+	ownPackages = map[string][]string{
+		"with_classic_scrapli.py": {"scrapli==2026.2.20"},
+		"with_nornir_scrapli.py":  {"nornir-scrapli==2026.10.13", "ssh2-python"},
+		"with_ansible.py":         {"ansible==12.3.0", "ansible-pylibssh==1.4.0"},
+	}
 )
 
 const terminalMCP = "network-terminal-mcp 0.1.2"
@@ -66,8 +72,8 @@ func (p peer) once() peer {
 func (p peer) run(b *testing.B, job peerJob) (sample, string) {
 	b.Helper()
 	name, requirements := "peers", peerPackages
-	if p.script == scrapliAsync.script {
-		name, requirements = "classic-scrapli", []string{classicScrapli}
+	if own, found := ownPackages[p.script]; found {
+		name, requirements = strings.TrimSuffix(p.script, ".py"), own
 	}
 	python, err := sandbox.Python(b.Context(), name, requirements...)
 	check(b, err)

@@ -42,7 +42,7 @@ func BenchmarkTerminal(b *testing.B) {
 		return func(b *testing.B, c consoles) (sample, string) {
 			client := harness.Stdio(b, terminalMCPCommand(b))
 			id := harness.OK[terminalReply](b, client, "open_session", harness.Args{
-				"host": "127.0.0.1", "port": serveSSH(b, c.devices[0]), "host_key_policy": "accept_new", "allow_plaintext_password": true,
+				"host": "127.0.0.1", "port": serveSSH(b, c.devices[0], false), "host_key_policy": "accept_new", "allow_plaintext_password": true,
 				"credentials": harness.Args{"backend": "plaintext", "username": "bench", "password": "unchecked"},
 			}).Session
 			var output string
@@ -72,7 +72,7 @@ func BenchmarkTerminal(b *testing.B) {
 	const overTelnet = ours + " over telnet"
 	results := race(b,
 		by(ours, false, execute(func(b *testing.B, c consoles) string {
-			return fmt.Sprintf("ssh -F /dev/null -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -p %d bench@127.0.0.1", serveSSH(b, c.devices[0]))
+			return fmt.Sprintf("ssh -F /dev/null -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -p %d bench@127.0.0.1", serveSSH(b, c.devices[0], false))
 		})),
 		by(overTelnet, false, execute(func(_ *testing.B, c consoles) string { return c.telnet(0) })),
 		contestant{name: limit + " over telnet", run: func(b *testing.B) sample {

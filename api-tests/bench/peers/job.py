@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 HOST = "127.0.0.1"
+LOGIN = "bench"  # The user name and the password.
 TIMEOUT = 60
 
 
