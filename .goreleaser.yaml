@@ -12,6 +12,8 @@ builds:
     ldflags: ["-s -w -X main.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]
+    hooks:
+      post: go run ./api-tests/cmd/bundle dist "{{ .Path }}" {{ .Os }} {{ .Arch }} {{ .Version }}
 
 archives:
   - formats: [tar.gz]
@@ -49,6 +51,8 @@ nfpms:
 
 checksum:
   name_template: checksums.txt
+  extra_files: [glob: dist/*.mcpb]
 
 release:
   draft: true
+  extra_files: [glob: dist/*.mcpb, glob: dist/server.json]

@@ -1,4 +1,5 @@
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+ACTIONLINT ?= go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 GORELEASER ?= goreleaser
 
 .PHONY: build test test-unit test-e2e test-soak lint demo sandbox sandbox-stop bench completions release-check
@@ -23,6 +24,7 @@ test-soak:
 
 lint:
 	$(GOLANGCI_LINT) run --build-tags release ./...
+	$(ACTIONLINT) docs/examples/ci/github-actions.yml
 
 demo:
 	go run ./api-tests/cmd/demo

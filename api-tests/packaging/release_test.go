@@ -39,7 +39,7 @@ func TestReleaseHasEveryFileWithItsChecksum(t *testing.T) {
 	verified := run(t, r.dir, []string{"LC_ALL=C"}, "sha256sum", "--check", "checksums.txt")
 	for _, ending := range []string{
 		"linux_amd64.tar.gz", "linux_arm64.tar.gz", "darwin_amd64.tar.gz", "darwin_arm64.tar.gz", "windows_amd64.zip",
-		"linux_amd64.deb", "linux_arm64.deb", "linux_amd64.rpm", "linux_arm64.rpm",
+		"linux_amd64.deb", "linux_arm64.deb", "linux_amd64.rpm", "linux_arm64.rpm", "darwin_arm64.mcpb", "windows_amd64.mcpb",
 	} {
 		if !strings.Contains(verified, r.file(ending)+": OK") {
 			t.Errorf("%s is not in:\n%s", r.file(ending), verified)
