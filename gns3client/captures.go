@@ -94,10 +94,12 @@ func (g Graph) dataLinkType(link Link, wanted string) (string, error) {
 	var offered []string
 	for _, end := range link.Nodes {
 		port, _ := g.nodeByID(end.NodeID).PortAt(end.Slot) // in a closed project the server's refusal says more
-		offered = slices.AppendSeq(offered, maps.Values(port.DataLinkTypes))
+		// Sorting puts Cisco HDLC, the default of a serial port, first. An end that has fewer framings, such as a
+		// Frame Relay switch, decides.
+		if framings := slices.Sorted(maps.Values(port.DataLinkTypes)); len(framings) > 0 && (offered == nil || len(framings) < len(offered)) {
+			offered = framings
+		}
 	}
-	slices.Sort(offered) // which puts Cisco HDLC, the default of a serial port, before Frame Relay and PPP
-	offered = slices.Compact(offered)
 	if wanted != "" && len(offered) > 0 && !slices.Contains(offered, wanted) {
 		return "", fmt.Errorf("its ports carry %s, not %s", strings.Join(offered, " or "), shorten(wanted))
 	}

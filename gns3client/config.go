@@ -33,6 +33,9 @@ type Config struct {
 	Insecure   bool   // GNS3_INSECURE: do not verify the certificate
 
 	ConsoleHost string // GNS3_CONSOLE_HOST: dial telnet consoles here, whatever the server says
+
+	// LoginDir is a folder in which to keep the token, so that a later process need not log in. Empty keeps none.
+	LoginDir string
 }
 
 // ConfigFromEnv reads the GNS3_* variables named in Config.

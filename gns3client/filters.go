@@ -24,15 +24,15 @@ type Filters map[string][]any
 
 // UnmarshalJSON also takes a bare value for a list of one.
 func (f *Filters) UnmarshalJSON(data []byte) error {
-	var loose map[string]any
-	if err := json.Unmarshal(data, &loose); err != nil {
+	var decoded map[string]any
+	if err := json.Unmarshal(data, &decoded); err != nil {
 		return errors.New(`filters must be an object, such as {"delay": [50, 0]}`)
 	}
-	if loose == nil {
+	if decoded == nil {
 		return nil
 	}
-	*f = make(Filters, len(loose))
-	for name, value := range loose {
+	*f = make(Filters, len(decoded))
+	for name, value := range decoded {
 		values, isList := value.([]any)
 		if !isList && value != nil {
 			values = []any{value}

@@ -15,6 +15,8 @@ type Graph struct {
 	ProjectID string
 	Nodes     []Node
 	Links     []Link
+	// SwitchesFilter is set where the server's built-in switches can impair a link.
+	SwitchesFilter bool
 
 	project  string         // as the caller named it
 	position map[string]int // of each node, by id
@@ -36,6 +38,7 @@ func (s *ProjectService) Graph(ctx context.Context, project string) (Graph, erro
 	if err := group.Wait(); err != nil {
 		return Graph{}, err
 	}
+	graph.SwitchesFilter, _ = s.c.has(ctx, switchFilters) // the lists have asked for the version
 	graph.index()
 	for i, link := range graph.Links {
 		graph.Links[i] = graph.describe(link)
@@ -143,7 +146,7 @@ func linkChoices(node Node, links []Link) string {
 // filteringNode is the end at which GNS3 applies a link's filters.
 func (g Graph) filteringNode(link Link) (Node, bool) {
 	for _, end := range link.Nodes {
-		if node := g.nodeByID(end.NodeID); !node.AlwaysOn() || node.Type == "cloud" || node.Type == "nat" {
+		if node := g.nodeByID(end.NodeID); !node.AlwaysOn() || node.Type == "cloud" || node.Type == "nat" || g.SwitchesFilter && node.Type == "ethernet_switch" {
 			return node, true
 		}
 	}
@@ -155,5 +158,5 @@ func (g Graph) checkImpairable(link Link) error {
 	if _, ok := g.filteringNode(link); ok {
 		return nil
 	}
-	return failf(ErrUnsupported, "GNS3 cannot filter or suspend link %s, which joins two built-in switches or hubs; delete the link to cut it", link)
+	return failf(ErrUnsupported, "this GNS3 cannot filter or suspend link %s, which joins two built-in switches or hubs; delete the link to cut it", link)
 }

@@ -144,7 +144,7 @@ func (s *ImageService) users(ctx context.Context) (map[string]string, error) {
 	note := func(settings Properties, user string) {
 		for _, value := range settings {
 			if text, ok := value.(string); ok {
-				users[path.Base(strings.ReplaceAll(text, `\`, "/"))] = user
+				users[fileName(text)] = user
 			}
 		}
 	}

@@ -27,7 +27,7 @@ func (s *LinkService) Create(ctx context.Context, project string, specs ...LinkS
 	if err := checkBatchSize(len(specs)); err != nil {
 		return nil, err
 	}
-	graph, release, err := s.graphInTurn(ctx, project)
+	graph, release, err := s.lockedGraph(ctx, project)
 	if err != nil {
 		return nil, err
 	}
@@ -48,14 +48,14 @@ func (s *LinkService) Create(ctx context.Context, project string, specs ...LinkS
 	return results, nil
 }
 
-// takeTurn covers the whole server: two links made at once can be given the same port, or the same UDP tunnel.
-func (s *LinkService) takeTurn(ctx context.Context) (release func(), err error) {
-	return s.c.takeTurn(ctx, "links")
+// lock covers the whole server: two links made at once can be given the same port, or the same UDP tunnel.
+func (s *LinkService) lock(ctx context.Context) (release func(), err error) {
+	return s.c.lockMachineWide(ctx, "links")
 }
 
-// graphInTurn reads a project once no other call can change its links.
-func (s *LinkService) graphInTurn(ctx context.Context, project string) (graph Graph, release func(), err error) {
-	if release, err = s.takeTurn(ctx); err != nil {
+// lockedGraph reads a project once no other call can change its links.
+func (s *LinkService) lockedGraph(ctx context.Context, project string) (graph Graph, release func(), err error) {
+	if release, err = s.lock(ctx); err != nil {
 		return graph, nil, err
 	}
 	if graph, err = s.c.Projects.Graph(ctx, project); err != nil {

@@ -52,7 +52,7 @@ func (s *LinkService) apply(ctx context.Context, graph Graph, link Link, update 
 	if updated = graph.describe(updated); err != nil || !rebuild {
 		return updated, err
 	}
-	release, err := s.takeTurn(ctx)
+	release, err := s.lock(ctx)
 	if err != nil {
 		return updated, err
 	}
@@ -66,7 +66,7 @@ func (s *LinkService) apply(ctx context.Context, graph Graph, link Link, update 
 // Reset rebuilds the tunnels of links and keeps their filters. A running capture goes on in a new
 // file. GNS3 2.2 has no such route: there a link is deleted and made again, and its id changes.
 func (s *LinkService) Reset(ctx context.Context, project string, links ...string) (Results[Link], error) {
-	graph, release, err := s.graphInTurn(ctx, project)
+	graph, release, err := s.lockedGraph(ctx, project)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 
 const (
 	loginPath    = "/access/users/authenticate"
+	ownUserPath  = "/access/users/me"
 	factoryLogin = "admin"
 	apiKeyPrefix = "gns3_"
 )
@@ -48,10 +49,12 @@ func (c *Client) authenticateWithPassword(ctx context.Context) (identity string,
 type user struct {
 	Username     string `json:"username"`
 	IsSuperadmin bool   `json:"is_superadmin"`
+	UpdatedAt    string `json:"updated_at"`
+	LastLogin    string `json:"last_login"`
 }
 
 func (c *Client) whoAmI(ctx context.Context) (user, error) {
-	return get[user](ctx, c, "/access/users/me")
+	return get[user](ctx, c, ownUserPath)
 }
 
 // account returns the user and password to log in with, if there are any.
@@ -74,6 +77,20 @@ func (c *Client) login(ctx context.Context) (token string, err error) {
 	if !ok {
 		return "", c.loginRefused()
 	}
+	if c.config.LoginDir == "" {
+		return c.requestToken(ctx, user, password)
+	}
+	file := c.loginFile(user, password)
+	if token, ok := c.resumeLogin(ctx, file); ok {
+		return token, nil
+	}
+	if token, err = c.requestToken(ctx, user, password); err == nil {
+		c.keepLogin(ctx, file, token)
+	}
+	return token, err
+}
+
+func (c *Client) requestToken(ctx context.Context, user, password string) (token string, err error) {
 	reply, err := decode[struct {
 		AccessToken string `json:"access_token"`
 	}](c.send(ctx, request{

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -18,6 +18,7 @@ type NodeSpec struct {
 	Symbol     string // empty is the template's
 	Name       string // empty lets GNS3 number it
 	X, Y       int
+	FreePlace  bool       // find X and Y, clear of the other nodes
 	Compute    string     // id or name; empty is the template's own, or else the local one
 	Properties Properties // settings that differ from the template's
 }
@@ -32,7 +33,7 @@ func (s *NodeService) Create(ctx context.Context, project string, specs ...NodeS
 	if err != nil {
 		return nil, err
 	}
-	release, err := s.c.takeTurn(ctx, "nodes of "+projectID)
+	release, err := s.c.acquire(ctx, "nodes of "+projectID, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +75,22 @@ func (b *nodeBatch) plan(ctx context.Context) error {
 	for i := range b.specs {
 		b.results[i].Err = b.planOne(i, templates, computes, taken)
 	}
+	b.place()
 	return nil
+}
+
+func (b *nodeBatch) place() {
+	canvas := canvasOf(b.existing)
+	for _, spec := range b.specs {
+		if !spec.FreePlace {
+			canvas.take(spec.X, spec.Y)
+		}
+	}
+	for _, i := range b.results.pending() {
+		if spec := &b.specs[i]; spec.FreePlace {
+			spec.X, spec.Y = canvas.freePlace()
+		}
+	}
 }
 
 func (b *nodeBatch) planOne(i int, templates []Template, computes []Compute, taken map[string]bool) (err error) {
@@ -85,10 +101,12 @@ func (b *nodeBatch) planOne(i int, templates []Template, computes []Compute, tak
 			return err
 		}
 	case spec.Type != "":
-		b.templates[i] = Template{Name: spec.Type, Type: spec.Type, DefaultNameFormat: "{name}-{0}", Settings: spec.Properties}
-		spec.Properties = nil
+		b.templates[i] = Template{Name: spec.Type, Type: spec.Type, DefaultNameFormat: "{name}-{0}", Settings: typeDefaults[spec.Type]}
 	default:
 		return errors.New("the node needs a template, by name or id")
+	}
+	if spec.Properties, err = (Node{Type: b.templates[i].Type, Properties: b.templates[i].Settings}).complete(spec.Properties); err != nil {
+		return err
 	}
 	if spec.Compute != "" && spec.Compute != LocalCompute {
 		compute, err := FindCompute(computes, spec.Compute)
@@ -152,15 +170,19 @@ func (b *nodeBatch) create(ctx context.Context, i int) (err error) {
 		return err
 	}
 	onItsCompute := overrides || template.Builtin || cmp.Or(template.ComputeID, spec.Compute) == spec.Compute
-	if template.ID != "" && onItsCompute {
+	needsCreation := slices.ContainsFunc(slices.Collect(maps.Keys(spec.Properties)), func(key string) bool { return CreationOnly(template.Type, key) })
+	if template.ID != "" && onItsCompute && !needsCreation {
 		b.results[i].Value, err = post[Node](ctx, b.c, route("projects", b.projectID, "templates", template.ID), struct {
 			Name      string `json:"name,omitempty"`
 			X         int    `json:"x"`
 			Y         int    `json:"y"`
 			ComputeID string `json:"compute_id"`
 		}{spec.Name, spec.X, spec.Y, spec.Compute})
-	} else {
-		b.results[i].Value, err = post[Node](ctx, b.c, route("projects", b.projectID, "nodes"), spelledOut(template, spec))
+	} else if b.results[i].Value, err = b.c.Nodes.createSpelledOut(ctx, b.projectID, template, spec); err == nil {
+		b.specs[i].Properties, b.specs[i].Symbol = nil, "" // it has them already
+		if err := b.c.Nodes.checkCreated(ctx, b.results[i].Value, spec.Properties); err != nil {
+			return b.undo(ctx, i, err)
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("creating %s: %w", cmp.Or(spec.Name, "a node from "+template.Name), err)
@@ -200,43 +222,19 @@ func (b *nodeBatch) finish(ctx context.Context, positions []int) {
 
 // change updates a new node, and removes it again if that fails.
 func (b *nodeBatch) change(ctx context.Context, i int, update NodeUpdate) error {
-	node := b.results[i].Value
-	updated, err := b.c.Nodes.update(ctx, node, update)
-	if err == nil {
-		b.results[i].Value = updated
-		return nil
+	updated, err := b.c.Nodes.update(ctx, b.results[i].Value, update)
+	if err != nil {
+		return b.undo(ctx, i, cmp.Or(errors.Unwrap(err), err))
 	}
-	b.results[i].Value = Node{}
-	if removal := b.c.remove(ctx, node.path()); removal != nil {
-		return fmt.Errorf("%w; the unfinished node %q is still in the project (%w)", err, node.Name, removal)
-	}
-	return fmt.Errorf("node %q was not created: %w", cmp.Or(b.specs[i].Name, node.Name), cmp.Or(errors.Unwrap(err), err))
+	b.results[i].Value = updated
+	return nil
 }
 
-// spelledOut is the node that a template stands for, for when the template route cannot be used.
-func spelledOut(template Template, spec NodeSpec) Properties {
-	properties := Properties{}
-	node := Properties{
-		"name":       cmp.Or(spec.Name, strings.ReplaceAll(template.DefaultNameFormat, "{name}", template.Name)),
-		"node_type":  template.Type,
-		"compute_id": spec.Compute,
-		"x":          spec.X,
-		"y":          spec.Y,
-		"properties": properties,
+func (b *nodeBatch) undo(ctx context.Context, i int, cause error) error {
+	node := b.results[i].Value
+	b.results[i].Value = Node{}
+	if removal := b.c.remove(ctx, node.path()); removal != nil {
+		return fmt.Errorf("%w; the unfinished node %q is still in the project (%w)", cause, node.Name, removal)
 	}
-	if template.ID != "" {
-		node["template_id"] = template.ID
-	}
-	for key, value := range template.Settings {
-		switch key {
-		case "name", "template_id", "template_type", "compute_id", "category", "builtin", "default_name_format":
-		case "symbol", "console_type", "console_auto_start", "port_name_format", "port_segment_size", "first_port_name", "custom_adapters":
-			node[key] = value
-		default:
-			if value != nil && value != "" {
-				properties[key] = value
-			}
-		}
-	}
-	return node
+	return fmt.Errorf("node %q was not created: %w", cmp.Or(b.specs[i].Name, node.Name), cause)
 }

@@ -131,3 +131,20 @@ func (s *NodeService) DeleteFile(ctx context.Context, project, node, path string
 	}
 	return found, missingFile(s.c.remove(ctx, file), found, path)
 }
+
+// StartupConfig returns the file that an IOU or Dynamips node boots from. It is empty if there is none.
+func (s *NodeService) StartupConfig(ctx context.Context, node Node) (string, error) {
+	path := node.path("files", "startup-config.cfg")
+	switch node.Type {
+	case "iou":
+	case "dynamips":
+		path = node.path("files", "configs", fmt.Sprintf("i%v_startup-config.cfg", node.Properties["dynamips_id"]))
+	default:
+		return "", nil
+	}
+	content, err := s.c.readFile(ctx, path)
+	if hasStatus(err, http.StatusNotFound) {
+		return "", nil
+	}
+	return string(content), err
+}

@@ -78,8 +78,25 @@ func (s *NodeService) PowerAll(ctx context.Context, project string, action Power
 			able = append(able, i)
 		}
 	}
-	s.power(ctx, results, able, action, options)
+	if action == Stop && options.Parallel == 0 && len(able) > 0 && !slices.ContainsFunc(able, func(i int) bool { return nodes[i].Type != "vpcs" }) {
+		s.stopTogether(ctx, results, able)
+	} else {
+		s.power(ctx, results, able, action, options)
+	}
 	return results, nil
+}
+
+// stopTogether uses the server's own route. A VPCS node stops so quickly that a request for each costs more.
+func (s *NodeService) stopTogether(ctx context.Context, results Results[Node], positions []int) {
+	step := startProgress(ctx, len(positions))
+	if s.c.act(ctx, route("projects", results[positions[0]].Value.ProjectID, "nodes", "stop"), struct{}{}) != nil {
+		s.power(ctx, results, positions, Stop, PowerOptions{}) // the route names only one of the nodes that failed
+		return
+	}
+	s.confirm(ctx, results, positions, Stop)
+	for range positions {
+		step()
+	}
 }
 
 func (o PowerOptions) check(action PowerAction) error {
@@ -115,11 +132,11 @@ func (s *NodeService) power(ctx context.Context, results Results[Node], position
 	progress := startProgress(ctx, len(steps)*len(positions))
 	for _, step := range steps {
 		var wait sync.WaitGroup
-		for parallel, lane := range s.lanes(ctx, results, positions, step, options) {
+		for parallel, group := range options.groupByLimit(results, positions, step) {
 			wait.Go(func() {
-				results.each(ctx, lane, parallel, func(i int) error {
+				results.each(ctx, group, parallel, func(i int) error {
 					defer progress()
-					return s.send(ctx, results[i].Value, step)
+					return s.send(ctx, results[i].Value, step, options)
 				})
 			})
 		}
@@ -129,28 +146,37 @@ func (s *NodeService) power(ctx context.Context, results Results[Node], position
 	}
 }
 
-// lanes groups nodes by how many of their kind may be acted on at once.
-func (s *NodeService) lanes(ctx context.Context, results Results[Node], positions []int, action PowerAction, options PowerOptions) map[int][]int {
-	byLimit := map[int][]int{}
+// groupByLimit groups nodes by how many of their type may be acted on at once.
+func (o PowerOptions) groupByLimit(results Results[Node], positions []int, action PowerAction) map[int][]int {
+	groups := map[int][]int{}
 	for _, i := range positions {
 		limit := defaultParallelPower
 		if node := results[i].Value; action == Start && node.Type != "vpcs" && !node.AlwaysOn() {
 			limit = DefaultParallelBoots
-			if sound, _ := s.c.has(ctx, bridgeSockets); !sound && node.Type == "qemu" {
-				limit = racyParallelBoots
-			}
 		}
-		limit = cmp.Or(options.Parallel, limit)
-		byLimit[limit] = append(byLimit[limit], i)
+		limit = cmp.Or(o.Parallel, limit)
+		groups[limit] = append(groups[limit], i)
 	}
-	return byLimit
+	return groups
 }
 
-func (s *NodeService) send(ctx context.Context, node Node, action PowerAction) error {
+// post sends one power request. The limit on QEMU launches is here, so that it holds for all calls of this process.
+func (s *NodeService) post(ctx context.Context, node Node, action PowerAction, options PowerOptions) error {
+	if sound, _ := s.c.has(ctx, bridgeSockets); !sound && action == Start && node.Type == "qemu" && options.Parallel == 0 {
+		release, err := s.c.acquire(ctx, "QEMU launches on "+node.ComputeID, racyParallelBoots)
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
+	return s.c.act(ctx, node.path(string(action)), struct{}{})
+}
+
+func (s *NodeService) send(ctx context.Context, node Node, action PowerAction, options PowerOptions) error {
 	if node.AlwaysOn() && node.Status == Started {
 		return nil
 	}
-	err := s.sendRepairing(ctx, node, action)
+	err := s.sendRepairing(ctx, node, action, options)
 	if action == Start && node.Type == "qemu" && hasStatus(err, http.StatusConflict) && strings.Contains(err.Error(), "Timeout error") {
 		err = fmt.Errorf("%w; GNS3 hangs like this when it has given out one port twice: stop all nodes and start again, or else restart GNS3", err)
 	}
@@ -189,7 +215,7 @@ func (s *NodeService) confirm(ctx context.Context, results Results[Node], positi
 		if action == Stop && pause >= repeatStopAfter {
 			// The controller hides a stop that failed halfway. Another is harmless, and the next listing judges it.
 			for _, i := range waiting {
-				_ = s.send(ctx, results[i].Value, Stop)
+				_ = s.send(ctx, results[i].Value, Stop, PowerOptions{})
 			}
 		}
 		if len(waiting) > 0 {

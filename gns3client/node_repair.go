@@ -25,10 +25,8 @@ func (s *NodeService) stopCanBreak(ctx context.Context) bool {
 }
 
 // sendRepairing sends a power action, and takes a QEMU node out of that state.
-func (s *NodeService) sendRepairing(ctx context.Context, node Node, action PowerAction) error {
-	post := func(ctx context.Context, action PowerAction) error {
-		return s.c.act(ctx, node.path(string(action)), struct{}{})
-	}
+func (s *NodeService) sendRepairing(ctx context.Context, node Node, action PowerAction, options PowerOptions) error {
+	post := func(ctx context.Context, action PowerAction) error { return s.post(ctx, node, action, options) }
 	err := post(ctx, action)
 	if node.Type != "qemu" || !s.stopCanBreak(ctx) {
 		return err
@@ -54,37 +52,29 @@ func showsBrokenStop(action PowerAction, err error) bool {
 			strings.Contains(err.Error(), "Telnet QEMU console") && strings.Contains(err.Error(), "attempting to bind")
 }
 
-// stopVMs comes before a request in which the server would stop these nodes itself, since a stop that breaks off
-// there leaves a node half deleted or a project half closed. That request reports whatever is still wrong.
-func (s *NodeService) stopVMs(ctx context.Context, nodes ...Node) {
-	if !s.stopCanBreak(ctx) {
-		return
-	}
+// stopAhead comes before a request in which the server would stop these nodes itself. It stops only three at a time,
+// and a container can take five seconds; and a QEMU stop that breaks off there leaves a node half deleted or a project
+// half closed. That request reports whatever is still wrong.
+func (s *NodeService) stopAhead(ctx context.Context, nodes []Node) {
 	var running Results[Node]
 	for _, node := range nodes {
-		if node.Type == "qemu" && node.running() {
+		if node.running() && !node.AlwaysOn() && node.Type != "vpcs" {
 			running = append(running, Result[Node]{Value: node})
 		}
 	}
-	running.each(ctx, running.pending(), DefaultParallelBoots, func(i int) error { return s.sendRepairing(ctx, running[i].Value, Stop) })
+	running.each(ctx, running.pending(), MaxParallel, func(i int) error { return s.sendRepairing(ctx, running[i].Value, Stop, PowerOptions{}) })
 }
 
-// stopProjectVMs is stopVMs for a whole project.
-func (s *NodeService) stopProjectVMs(ctx context.Context, projectID string) {
-	if !s.stopCanBreak(ctx) {
-		return
-	}
+// stopProjectAhead is stopAhead for a whole project.
+func (s *NodeService) stopProjectAhead(ctx context.Context, projectID string) {
 	if nodes, err := s.List(ctx, projectID); err == nil {
-		s.stopVMs(ctx, nodes...)
+		s.stopAhead(ctx, nodes)
 	}
 }
 
 // remove deletes a node. 2.2 hides a stop that broke off, and then fails the deletion after the node has
 // left the project but before the project is saved.
 func (s *NodeService) remove(ctx context.Context, node Node) error {
-	if !node.Locked {
-		s.stopVMs(ctx, node)
-	}
 	err := s.c.remove(ctx, node.path())
 	if node.Type != "qemu" || !hasStatus(err, http.StatusRequestTimeout) {
 		return err
@@ -100,7 +90,7 @@ func (s *NodeService) remove(ctx context.Context, node Node) error {
 
 // save makes the server write the project's file, which it does only after a change.
 func (s *ProjectService) save(ctx context.Context, projectID string) error {
-	release, err := s.c.takeTurn(ctx, "zoom "+projectID)
+	release, err := s.c.acquire(ctx, "zoom "+projectID, 1)
 	if err != nil {
 		return err
 	}

@@ -5,11 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-
-	"github.com/gns3kit/gns3kit/templates/nearest"
 )
 
 // NodeService works on the nodes of a project.
@@ -24,9 +21,6 @@ const (
 	Stopped   NodeStatus = "stopped"
 	Suspended NodeStatus = "suspended"
 )
-
-// Properties are the settings that depend on the emulator, as the server's JSON has them.
-type Properties map[string]any
 
 // Node is a device in a project.
 type Node struct {
@@ -74,6 +68,13 @@ func (n Node) AlwaysOn() bool {
 	return slices.Contains([]string{"cloud", "nat", "ethernet_switch", "ethernet_hub", "frame_relay_switch", "atm_switch"}, n.Type)
 }
 
+// restoreTemplate finds the template of a node that spelledOut described.
+func (n *Node) restoreTemplate() {
+	if n.TemplateID == "" {
+		n.TemplateID, _ = n.Properties["template_id"].(string)
+	}
+}
+
 func (n Node) running() bool { return n.Status == Started || n.Status == Suspended }
 
 func (n Node) checkOpen() error {
@@ -100,31 +101,6 @@ func (l *Label) over(current *Label) *Label {
 	return &Label{cmp.Or(l.Text, current.Text), cmp.Or(l.Style, current.Style), cmp.Or(l.X, current.X), cmp.Or(l.Y, current.Y), cmp.Or(l.Rotation, current.Rotation)}
 }
 
-// NodeUpdate changes the fields that are set.
-type NodeUpdate struct {
-	Name              *string      `json:"name,omitempty"`
-	X                 *int         `json:"x,omitempty"`
-	Y                 *int         `json:"y,omitempty"`
-	Z                 *int         `json:"z,omitempty"`
-	Locked            *bool        `json:"locked,omitempty"`
-	Symbol            *string      `json:"symbol,omitempty"`
-	Label             *Label       `json:"label,omitempty"`
-	Console           *int         `json:"console,omitempty"`
-	ConsoleType       *string      `json:"console_type,omitempty"`
-	ConsoleAutoStart  *bool        `json:"console_auto_start,omitempty"`
-	Aux               *int         `json:"aux,omitempty"`
-	AuxType           *string      `json:"aux_type,omitempty"`
-	PortNameFormat    *string      `json:"port_name_format,omitempty"`
-	PortSegmentSize   *int         `json:"port_segment_size,omitempty"`
-	FirstPortName     *string      `json:"first_port_name,omitempty"`
-	CustomAdapters    []Properties `json:"custom_adapters,omitzero"`
-	Properties        Properties   `json:"properties,omitempty"`
-	Tags              []string     `json:"tags,omitzero"`
-	NetmikoDeviceType *string      `json:"netmiko_device_type,omitempty"`
-	DefaultUsername   *string      `json:"default_username,omitempty"`
-	DefaultPassword   *string      `json:"default_password,omitempty"`
-}
-
 // List returns a project's nodes. In a closed project they have no status and no ports.
 func (s *NodeService) List(ctx context.Context, project string) ([]Node, error) {
 	projectID, err := s.c.Projects.ID(ctx, project)
@@ -134,6 +110,7 @@ func (s *NodeService) List(ctx context.Context, project string) ([]Node, error) 
 	nodes, err := get[[]Node](ctx, s.c, route("projects", projectID, "nodes"))
 	for i := range nodes {
 		nodes[i].ProjectID = projectID // missing when the project is closed
+		nodes[i].restoreTemplate()
 	}
 	return nodes, err
 }
@@ -148,6 +125,7 @@ func (s *NodeService) listFor(ctx context.Context, project string, nodes ...stri
 	if len(nodes) == 1 && isID(nodes[0]) {
 		node, err := get[Node](ctx, s.c, route("projects", projectID, "nodes", strings.ToLower(nodes[0])))
 		if !errors.Is(err, ErrNotFound) && !errors.Is(err, ErrProjectClosed) {
+			node.restoreTemplate()
 			return []Node{node}, err
 		}
 	}
@@ -177,66 +155,6 @@ func (s *NodeService) Find(ctx context.Context, project string, nodes ...string)
 	return findEach(nodes, func(ref string) (Node, error) { return FindNode(all, project, ref) })
 }
 
-// Update changes a node. It refuses what the server would accept and then alter or drop.
-func (s *NodeService) Update(ctx context.Context, project, node string, update NodeUpdate) (Node, error) {
-	needed := []string{node}
-	if update.Name != nil {
-		needed = nil // all, for their names
-	}
-	nodes, err := s.listFor(ctx, project, needed...)
-	if err != nil {
-		return Node{}, err
-	}
-	current, err := FindNode(nodes, project, node)
-	if err != nil {
-		return Node{}, err
-	}
-	if update.Name != nil && *update.Name != current.Name {
-		others := namesOf(nodes)
-		delete(others, current.Name)
-		name, err := freeNodeName(*update.Name, others)
-		if err != nil {
-			return Node{}, err
-		}
-		update.Name = &name
-	}
-	return s.update(ctx, current, update)
-}
-
-func (s *NodeService) update(ctx context.Context, node Node, update NodeUpdate) (Node, error) {
-	if update.Tags != nil {
-		if err := s.c.need(ctx, tags, "tagging a node"); err != nil {
-			return Node{}, err
-		}
-	}
-	if cmp.Or(update.NetmikoDeviceType, update.DefaultUsername, update.DefaultPassword) != nil {
-		if err := s.c.need(ctx, netmikoDeviceType, "storing a device type or login on a node"); err != nil {
-			return Node{}, err
-		}
-	}
-	update.Label = update.Label.over(node.Label)
-	updated, err := put[Node](ctx, s.c, node.path(), update)
-	if err != nil {
-		return Node{}, fmt.Errorf("updating node %q: %w", node.Name, err)
-	}
-	if update.Name != nil && updated.Name != *update.Name {
-		return updated, failf(ErrExists, "GNS3 named the node %q, because %q is taken", updated.Name, *update.Name)
-	}
-	for _, key := range slices.Sorted(maps.Keys(update.Properties)) {
-		if _, kept := updated.Properties[key]; !kept && update.Properties[key] != nil && !slices.Contains(unlistedProperties, key) {
-			return updated, fmt.Errorf("updating node %q: %w", updated.Name, fmt.Errorf("GNS3 took the rest but ignored property %q, which a %s node does not have%s",
-				shorten(key), updated.Type, nearest.HintOrList(key, slices.Collect(maps.Keys(updated.Properties)))))
-		}
-	}
-	return updated, nil
-}
-
-// unlistedProperties are taken among a node's properties, but reported elsewhere or not at all.
-var unlistedProperties = []string{
-	"name", "console", "console_type", "aux", "aux_type", "custom_adapters",
-	"startup_script", "startup_config_content", "private_config_content",
-}
-
 func namesOf(nodes []Node) map[string]bool {
 	names := make(map[string]bool, len(nodes))
 	for _, node := range nodes {
@@ -260,6 +178,13 @@ func freeNodeName(name string, taken map[string]bool) (string, error) {
 // Delete removes nodes with their links and files.
 func (s *NodeService) Delete(ctx context.Context, project string, nodes ...string) (Results[Node], error) {
 	results, err := s.Find(ctx, project, nodes...)
+	var doomed []Node
+	for _, i := range results.pending() {
+		if !results[i].Value.Locked { // GNS3 will refuse to delete it
+			doomed = append(doomed, results[i].Value)
+		}
+	}
+	s.stopAhead(ctx, doomed)
 	results.run(ctx, defaultParallel, func(i int) error { return s.remove(ctx, results[i].Value) })
 	return results, err
 }
@@ -271,11 +196,18 @@ type Position struct {
 	Z int `json:"z"`
 }
 
-// Duplicate copies a stopped node and its files, but not its links.
+// Duplicate copies a stopped node and its files, but not its links. The zero Position is a free place.
 func (s *NodeService) Duplicate(ctx context.Context, project, node string, at Position) (Node, error) {
-	source, err := s.Get(ctx, project, node)
+	nodes, err := s.List(ctx, project)
 	if err != nil {
 		return Node{}, err
+	}
+	source, err := FindNode(nodes, project, node)
+	if err != nil {
+		return Node{}, err
+	}
+	if at.X == 0 && at.Y == 0 {
+		at.X, at.Y = canvasOf(nodes).freePlace()
 	}
 	return post[Node](ctx, s.c, source.path("duplicate"), at)
 }

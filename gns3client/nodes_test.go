@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -111,9 +112,38 @@ func TestBootsAreParallelButBounded(t *testing.T) {
 		if _, err := All(f.client(t, anyToken).Nodes.PowerAll(ctx, projectID, Start, PowerOptions{Parallel: tc.option})); err != nil || reports != len(nodes) {
 			t.Errorf("%d progress reports, %v", reports, err)
 		}
-		if got := len(f.client(t, anyToken).Nodes.lanes(ctx, Results[Node]{{Value: nodes[0]}}, []int{0}, Start, PowerOptions{Parallel: tc.option})[tc.want]); got != 1 {
-			t.Errorf("a QEMU node is not in the lane of %d", tc.want)
+	}
+}
+
+func TestTheStopRepairKeepsTheLimitOnLaunches(t *testing.T) {
+	f := newFake(t, "3.0.6")
+	nodes := make([]Node, 4*racyParallelBoots)
+	for i := range nodes {
+		nodes[i] = Node{ID: fmt.Sprint(i), Type: "qemu", Status: Stopped}
+	}
+	f.reply("GET "+nodesPath, nodes)
+	var repaired sync.Map
+	var running, broken atomic.Int32
+	allBroken := make(chan struct{})
+	f.mux.HandleFunc("POST "+nodesPath+"/{node}/stop", func(w http.ResponseWriter, r *http.Request) {
+		if _, done := repaired.Load(r.PathValue("node")); !done {
+			if int(broken.Add(1)) == len(nodes) {
+				close(allBroken)
+			}
+			<-allBroken
+			refuse(w, http.StatusInternalServerError, "broken")
 		}
+	})
+	f.mux.HandleFunc("POST "+nodesPath+"/{node}/start", func(_ http.ResponseWriter, r *http.Request) {
+		defer running.Add(-1)
+		if now := running.Add(1); now > racyParallelBoots {
+			t.Errorf("%d launches at once", now)
+		}
+		time.Sleep(20 * time.Millisecond) // a launch takes time
+		repaired.Store(r.PathValue("node"), true)
+	})
+	if _, err := All(f.client(t, anyToken).Nodes.PowerAll(t.Context(), projectID, Stop, PowerOptions{})); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -179,7 +179,7 @@ func (s *ProjectService) Delete(ctx context.Context, project string) error {
 	if err != nil {
 		return err
 	}
-	s.c.Nodes.stopProjectVMs(ctx, id)
+	s.c.Nodes.stopProjectAhead(ctx, id)
 	return s.c.remove(ctx, route("projects", id))
 }
 
@@ -198,7 +198,7 @@ func (s *ProjectService) Close(ctx context.Context, project string) error {
 	if err != nil {
 		return err
 	}
-	s.c.Nodes.stopProjectVMs(ctx, id)
+	s.c.Nodes.stopProjectAhead(ctx, id)
 	return s.c.act(ctx, route("projects", id, "close"), nil)
 }
 

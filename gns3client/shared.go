@@ -2,8 +2,14 @@ package gns3client
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
 	"sync"
+	"time"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/sync/singleflight"
 )
 
@@ -59,17 +65,42 @@ func (s *shared[T]) forget(stale T) {
 	}
 }
 
-// turns holds a lock per server and subject. It spans clients, because an HTTP service has one for each caller.
-var turns sync.Map
+// semaphores holds one per server and subject. It spans clients, because an HTTP service has one for each caller.
+var semaphores sync.Map
 
-// takeTurn waits until no other call of this process works on the subject.
-func (c *Client) takeTurn(ctx context.Context, subject string) (release func(), err error) {
-	stored, _ := turns.LoadOrStore(c.URL()+" "+subject, make(chan struct{}, 1))
-	turn := stored.(chan struct{})
+// acquire waits until fewer than limit calls of this process work on the subject.
+func (c *Client) acquire(ctx context.Context, subject string, limit int) (release func(), err error) {
+	stored, _ := semaphores.LoadOrStore(c.URL()+" "+subject, make(chan struct{}, limit))
+	slots := stored.(chan struct{})
 	select {
-	case turn <- struct{}{}:
-		return func() { <-turn }, nil
+	case slots <- struct{}{}:
+		return func() { <-slots }, nil
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
+}
+
+// lockRetry is how often a lock that another process holds is tried.
+const lockRetry = 10 * time.Millisecond
+
+// lockMachineWide is acquire for one call among all this user's processes, or those of this one if no file can be locked.
+func (c *Client) lockMachineWide(ctx context.Context, subject string) (release func(), err error) {
+	if release, err = c.acquire(ctx, subject, 1); err != nil {
+		return nil, err
+	}
+	cache, err := os.UserCacheDir()
+	folder := filepath.Join(cache, "gns3kit", "servers")
+	if err != nil || os.MkdirAll(folder, 0o700) != nil {
+		return release, nil
+	}
+	file := flock.New(filepath.Join(folder, fmt.Sprintf("%x", sha256.Sum256([]byte(c.URL()+" "+subject)))))
+	if _, err := file.TryLockContext(ctx, lockRetry); err != nil && ctx.Err() != nil {
+		release()
+		return nil, context.Cause(ctx)
+	}
+	inProcess := release
+	return func() {
+		_ = file.Unlock() // closing the file unlocks it in any case
+		inProcess()
+	}, nil
 }

@@ -91,7 +91,7 @@ func (s *SnapshotService) Restore(ctx context.Context, project, snapshot string)
 	if err != nil {
 		return restored, err
 	}
-	s.c.Nodes.stopVMs(ctx, before...)
+	s.c.Nodes.stopAhead(ctx, before)
 	if restored.Project, err = post[Project](ctx, s.c, route("projects", found.ProjectID, "snapshots", found.ID, "restore"), nil); err != nil {
 		return restored, err
 	}

@@ -90,7 +90,7 @@ func (s *TemplateService) Create(ctx context.Context, spec TemplateSpec) (Templa
 	} else if spec.Image != "" {
 		return Template{}, fmt.Errorf("a template of type %q has no image; leave it out", spec.Type)
 	}
-	maps.Copy(settings, spec.Settings)
+	maps.Copy(settings, spec.Settings.typed())
 	if err := s.resolveCompute(ctx, settings); err != nil {
 		return Template{}, err
 	}
@@ -144,7 +144,10 @@ func (s *TemplateService) Update(ctx context.Context, template string, settings 
 	if len(settings) == 0 {
 		return current, nil
 	}
-	settings = maps.Clone(settings)
+	settings = settings.typed()
+	if key := imageSetting[current.Type]; (current.Type == "dynamips" || current.Type == "iou") && settings[key] == nil {
+		settings[key] = current.Settings[key] // GNS3 3.0 fails without it
+	}
 	if err := cmp.Or(current.checkSettings(settings), s.resolveCompute(ctx, settings)); err != nil {
 		return Template{}, err
 	}

@@ -33,6 +33,7 @@ const (
 	imageStore          feature = "3.0.0"
 	applianceInstall    feature = "3.0.0"
 	computeOverride     feature = "3.0.0" // before it, a template's own compute always wins
+	looseProperties     feature = "3.0.0" // a new node keeps any property that it is sent, but not a template_id
 	tags                feature = "3.1.0a1"
 	symbolDelete        feature = "3.1.0a1"
 	statisticsTotals    feature = "3.1.0a1"
@@ -47,6 +48,7 @@ const (
 	soundLinks          feature = "3.1.0a7" // see link_repair.go
 	soundStop           feature = "3.1.0a7" // see node_repair.go
 	bridgeSockets       feature = "3.1.0a7" // uBridge is reached by a Unix socket, not by a port that is chosen in a race
+	switchFilters       feature = "3.1.0a7" // a built-in switch applies filters
 	netemFilters        feature = "3.1.0a7"
 )
 

@@ -80,7 +80,7 @@ func nodeGet(ctx context.Context, c *call, in nodeViewInput) (out trimmed, err e
 type newNode struct {
 	Template   string                `json:"template_id,omitempty" alias:"template" help:"Name or id"`
 	Name       string                `json:"name,omitempty"`
-	X          *int                  `json:"x,omitempty" help:"Canvas pixels; keep nodes 100 apart"`
+	X          *int                  `json:"x,omitempty" help:"Pixels; default: a free place"`
 	Y          *int                  `json:"y,omitempty"`
 	Compute    string                `json:"compute_id,omitempty"`
 	Properties gns3client.Properties `json:"properties,omitempty"`
@@ -95,6 +95,7 @@ func (n newNode) spec(defaults newNode) gns3client.NodeSpec {
 		Name:       n.Name,
 		X:          *cmp.Or(n.X, defaults.X, new(0)),
 		Y:          *cmp.Or(n.Y, defaults.Y, new(0)),
+		FreePlace:  cmp.Or(n.X, n.Y, defaults.X, defaults.Y) == nil,
 		Compute:    cmp.Or(n.Compute, defaults.Compute),
 		Properties: n.Properties,
 	}

@@ -2,11 +2,14 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gns3kit/gns3kit/gns3client"
+	"github.com/gns3kit/gns3kit/terminal/audit"
 )
 
 // version is set by the release build.
@@ -51,7 +54,11 @@ func buildVersion() string {
 
 // newClient returns a client for the server that the environment names. It contacts nothing.
 func newClient() (*gns3client.Client, error) {
-	return gns3client.New(gns3client.ConfigFromEnv())
+	config := gns3client.ConfigFromEnv()
+	if log := audit.Default().Path(); log != "" && os.Getenv("GNS3_KEEP_LOGIN") != "false" {
+		config.LoginDir = filepath.Join(filepath.Dir(log), "logins")
+	}
+	return gns3client.New(config)
 }
 
 // oneArgument is cobra.ExactArgs(1) with an error that shows the usage.
