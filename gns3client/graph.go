@@ -38,7 +38,7 @@ func (s *ProjectService) Graph(ctx context.Context, project string) (Graph, erro
 	if err := group.Wait(); err != nil {
 		return Graph{}, err
 	}
-	graph.SwitchesFilter, _ = s.c.has(ctx, switchFilters) // the lists have asked for the version
+	graph.SwitchesFilter, _ = s.c.Links.SwitchesFilter(ctx) // the lists have asked for the version
 	graph.index()
 	for i, link := range graph.Links {
 		graph.Links[i] = graph.describe(link)

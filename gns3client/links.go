@@ -56,6 +56,11 @@ type LinkUpdate struct {
 	ShowFiltersIcon *bool      `json:"show_filters_icon,omitempty"`
 }
 
+// SwitchesFilter reports whether this server can impair a link between two built-in switches.
+func (s *LinkService) SwitchesFilter(ctx context.Context) (bool, error) {
+	return s.c.has(ctx, switchFilters)
+}
+
 // List returns a project's links.
 func (s *LinkService) List(ctx context.Context, project string) ([]Link, error) {
 	graph, err := s.c.Projects.Graph(ctx, project)

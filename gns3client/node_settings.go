@@ -38,6 +38,9 @@ func CreationOnly(nodeType, key string) bool {
 		slices.Contains([]string{"docker image", "dynamips platform", "vmware vmx_path"}, nodeType+" "+key)
 }
 
+// Unreported reports whether GNS3 takes a setting and never shows it again, as with a startup configuration.
+func Unreported(key string) bool { return slices.Contains(unreported, key) }
+
 // typed returns a copy in which numbers, booleans, lists and objects that came as text, as from a shell, are decoded.
 func (p Properties) typed() Properties {
 	typed := maps.Clone(p)
@@ -148,7 +151,7 @@ func (n Node) Unmet(settings Properties) []string {
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(settings)), func(key string) bool {
 		var wanted, have any
-		return slices.Contains(unreported, key) ||
+		return Unreported(key) ||
 			recast(settings[key], &wanted) == nil && recast(n.Setting(key), &have) == nil && n.satisfies(key, have, wanted)
 	})
 }

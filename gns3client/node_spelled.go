@@ -90,7 +90,7 @@ func (s *NodeService) checkCreated(ctx context.Context, node Node, settings Prop
 		return fmt.Errorf("its properties cannot be read back: %w", err)
 	}
 	for _, key := range slices.Sorted(maps.Keys(properties)) {
-		if _, has := known[key]; !has && !slices.Contains(unreported, key) {
+		if _, has := known[key]; !has && !Unreported(key) {
 			return node.noSuchProperty(key, known)
 		}
 	}

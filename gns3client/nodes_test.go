@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -204,7 +205,7 @@ func TestConsoleOf(t *testing.T) {
 func TestPruneDeletesNothingUnlessItSeesEveryProject(t *testing.T) {
 	for words, admin := range map[string]bool{"may not see every project": false, "nothing was deleted": true} {
 		f := newFake(t, "3.0.6")
-		f.reply("GET /v3/access/users/me", user{"ann", admin})
+		f.reply("GET /v3/access/users/me", user{Username: "ann", IsSuperadmin: admin})
 		f.reply("GET /v3/images", []Image{{Filename: "a.qcow2", Path: "/a.qcow2"}})
 		f.reply("GET /v3/templates", []Template{})
 		f.reply("GET /v3/projects", []Project{{ID: projectID}}) // whose nodes cannot be listed

@@ -5,22 +5,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/gns3client/topology/internal/loose"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
-)
-
-var (
-	// tunedProperties are those that people change on a node. The rest are the template's, or differ
-	// on every node and server: addresses, checksums, paths of disks.
-	tunedProperties = strings.Fields(`ram cpus memory nvram adapters adapter_type ethernet_adapters serial_adapters options
-		kernel_command_line idlepc slot0 slot1 slot2 slot3 slot4 slot5 slot6 wic0 wic1 wic2
-		start_command environment extra_hosts extra_volumes ports_mapping mappings`)
-	// bootProperties are what a node without a template needs besides.
-	bootProperties = strings.Fields(`platform chassis npe midplane image path vmname vmx_path kernel_image initrd bios_image cdrom_image
-		hda_disk_image hda_disk_interface hdb_disk_image hdb_disk_interface hdc_disk_image hdc_disk_interface hdd_disk_image hdd_disk_interface`)
 )
 
 // Export describes a project's nodes and links as a lab file, with a node for each of live.Nodes, in that order.
@@ -47,6 +34,11 @@ func Export(ctx context.Context, client *gns3client.Client, live Live) (file *la
 	for _, node := range live.Nodes {
 		exported := exportNode(node, templates, computes)
 		exported.Name, exported.Platform = names[node.ID], live.Record.Node(node.Name).Platform
+		var remarks []string
+		if exported.Properties, remarks, err = exportSettings(ctx, client, node, templateOf(node, templates)); err != nil {
+			return nil, nil, fmt.Errorf("node %q: %w", node.Name, err)
+		}
+		notes = append(notes, remarks...)
 		if exported.Name != node.Name {
 			notes = append(notes, fmt.Sprintf("node %q is named %q in the file", node.Name, exported.Name))
 		}
@@ -90,32 +82,24 @@ func exportedNames(nodes []gns3client.Node) map[string]string {
 	return names
 }
 
-func exportNode(node gns3client.Node, templates []gns3client.Template, computes []gns3client.Compute) labfile.Node {
-	exported := labfile.Node{Position: &labfile.Position{X: node.X, Y: node.Y}, Properties: gns3client.Properties{}}
-	keys := tunedProperties
-	var template gns3client.Template
+// templateOf returns the zero Template if the server no longer has the node's.
+func templateOf(node gns3client.Node, templates []gns3client.Template) gns3client.Template {
 	if at := slices.IndexFunc(templates, func(t gns3client.Template) bool { return t.ID == node.TemplateID }); at >= 0 {
-		template = templates[at]
-		exported.Template = template.Name
-		if found, err := gns3client.FindTemplate(templates, template.Name); err != nil || found.ID != template.ID {
-			exported.Template = template.ID
-		}
-	} else {
-		exported.Type, keys = node.Type, slices.Concat(keys, bootProperties)
+		return templates[at]
+	}
+	return gns3client.Template{}
+}
+
+func exportNode(node gns3client.Node, templates []gns3client.Template, computes []gns3client.Compute) labfile.Node {
+	template := templateOf(node, templates)
+	exported := labfile.Node{Position: &labfile.Position{X: node.X, Y: node.Y}, Template: template.Name}
+	if template.ID == "" {
+		exported.Type = node.Type
+	} else if found, err := gns3client.FindTemplate(templates, template.Name); err != nil || found.ID != template.ID {
+		exported.Template = template.ID
 	}
 	if template.ID == "" || symbolName(node.Symbol) != symbolName(template.Symbol) {
 		exported.Symbol = node.Symbol
-	}
-	for _, key := range keys {
-		// A linked clone boots from a disk of its own, which exists only in its project.
-		value := node.Properties[key]
-		if backing, _ := node.Properties[key+"_backing_file"].(string); backing != "" {
-			value = backing
-		}
-		preset, inTemplate := template.Settings[key]
-		if differs(value, preset) && (inTemplate || template.ID == "" || template.Builtin) && (key != "ports_mapping" || !hasDefaultPorts(node)) {
-			exported.Properties[key] = value
-		}
 	}
 	if node.ComputeID != cmp.Or(template.ComputeID, gns3client.LocalCompute) {
 		exported.Compute = node.ComputeID
@@ -124,27 +108,4 @@ func exportNode(node gns3client.Node, templates []gns3client.Template, computes 
 		}
 	}
 	return exported
-}
-
-// differs takes all spellings of "nothing" for the same.
-func differs(value, preset any) bool {
-	isEmpty := func(v any) bool { return slices.Contains([]string{"null", `""`, "0", "[]", "{}"}, loose.Canonical(v)) }
-	return value != nil && loose.Canonical(value) != loose.Canonical(preset) && (!isEmpty(value) || !isEmpty(preset))
-}
-
-// hasDefaultPorts reports whether a node's ports are what GNS3 gives any new node of its type.
-func hasDefaultPorts(node gns3client.Node) bool {
-	var ports []struct {
-		Type string
-		VLAN int
-	}
-	if node.Type == "nat" || loose.Recast(node.Properties["ports_mapping"], &ports) != nil {
-		return true
-	}
-	for _, port := range ports {
-		if port.VLAN > 1 || port.Type != "" && port.Type != "access" {
-			return false
-		}
-	}
-	return len(ports) == defaultSwitchPorts
 }

@@ -21,6 +21,8 @@ const smallNodeMB = 16
 type catalog struct {
 	templates []gns3client.Template
 	computes  []gns3client.Compute
+	// switchesFilter is set where a link between two built-in switches can be impaired.
+	switchesFilter bool
 	// found remembers each name's template, or why there is none.
 	found map[string]foundTemplate
 }
@@ -39,6 +41,7 @@ func readCatalog(ctx context.Context, client *gns3client.Client, file *labfile.F
 	if slices.ContainsFunc(file.Nodes, func(node labfile.Node) bool { return node.Compute != "" }) {
 		group.Go(func() (err error) { known.computes, err = client.Computes.List(ctx); return err })
 	}
+	group.Go(func() (err error) { known.switchesFilter, err = client.Links.SwitchesFilter(ctx); return err })
 	err := group.Wait()
 	known.found = map[string]foundTemplate{}
 	return known, err

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/gns3client/topology/internal/loose"
+	"github.com/gns3kit/gns3kit/gns3client/topology/internal/jsonvalue"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 )
 
@@ -143,10 +143,12 @@ func (p *Plan) checkRoom(plan linkPlan, matched []gns3client.Link) {
 	for _, planned := range p.nodes {
 		nodes = append(nodes, planned.node)
 	}
-	pruned := gns3client.PlanLinks(gns3client.Graph{Nodes: nodes, Links: matched}, specs)
+	graph := gns3client.Graph{Nodes: nodes, Links: matched, SwitchesFilter: p.known.switchesFilter}
+	pruned := gns3client.PlanLinks(graph, specs)
 	asIs := pruned
 	if !p.prune && len(plan.extras) > 0 {
-		asIs = gns3client.PlanLinks(gns3client.Graph{Nodes: nodes, Links: slices.Concat(matched, plan.extras)}, specs)
+		graph.Links = slices.Concat(matched, plan.extras)
+		asIs = gns3client.PlanLinks(graph, specs)
 	}
 	for i, link := range checked {
 		switch {
@@ -170,7 +172,7 @@ func (l *wantedLink) spec() gns3client.LinkSpec {
 }
 
 func sameFilters(a, b gns3client.Filters) bool {
-	return maps.EqualFunc(a, b, func(x, y []any) bool { return loose.Canonical(x) == loose.Canonical(y) })
+	return maps.EqualFunc(a, b, func(x, y []any) bool { return jsonvalue.Canonical(x) == jsonvalue.Canonical(y) })
 }
 
 // describeLink is empty for a link that is up and has no filters.

@@ -14,8 +14,7 @@ import (
 )
 
 // templateOnly are settings that GNS3 ignores among a node's properties.
-var templateOnly = []string{"name", "category", "symbol", "builtin", "compute_id", "template_id", "template_type", "default_name_format",
-	"console_type", "aux_type", "console_auto_start", "port_name_format", "port_segment_size", "first_port_name", "created_at", "updated_at"}
+var templateOnly = strings.Fields(`name category symbol builtin compute_id template_id template_type default_name_format created_at updated_at`)
 
 // nodePlan is one node of the file.
 type nodePlan struct {
@@ -111,9 +110,10 @@ func (p *Plan) predict(wanted labfile.Node) *nodePlan {
 	}
 	if len(wanted.Properties) > 0 || wanted.Template == "" {
 		p.checkProperties(planned)
-		planned.node.Properties = gns3client.Properties{}
-		maps.Copy(planned.node.Properties, planned.template.Settings)
-		maps.Copy(planned.node.Properties, wanted.Properties)
+		var err error
+		if planned.node, err = planned.node.With(wanted.Properties); err != nil {
+			p.problems.Add(wanted.LineOf("properties"), "%v", err)
+		}
 		planned.node.Ports = predictPorts(planned.node)
 	}
 	if wanted.Compute != "" && wanted.Compute != labfile.AutoCompute {
@@ -135,7 +135,7 @@ func (p *Plan) checkProperties(planned *nodePlan) {
 		switch {
 		case slices.Contains(templateOnly, key):
 			p.problems.Add(planned.LineOf("properties"), "%q cannot be changed among a node's properties; use a template that has it", key)
-		case !known && planned.Template != "" && !planned.template.Builtin:
+		case !known && !gns3client.Unreported(key) && planned.Template != "" && !planned.template.Builtin:
 			settable := slices.DeleteFunc(slices.Collect(maps.Keys(planned.template.Settings)), func(name string) bool { return slices.Contains(templateOnly, name) })
 			p.problems.Add(planned.LineOf("properties"), "template %q has no property %q%s", planned.template.Name, key, nearest.Hint(key, settable))
 		}
@@ -144,7 +144,8 @@ func (p *Plan) checkProperties(planned *nodePlan) {
 
 // compareWith turns the plan to create a node into the plan to bring an existing one in line.
 func (n *nodePlan) compareWith(node gns3client.Node, noted NodeRecord) {
-	if reason := n.reasonToReplace(node); reason != "" {
+	changed := n.changedProperties(node, noted)
+	if reason := n.reasonToReplace(node, changed); reason != "" {
 		n.action, n.detail, n.replaced = Replace, reason, node
 		return
 	}
@@ -157,13 +158,16 @@ func (n *nodePlan) compareWith(node gns3client.Node, noted NodeRecord) {
 		n.update.Symbol = &n.Symbol
 		details = append(details, "symbol")
 	}
-	if changed := n.changedProperties(node, noted); len(changed) > 0 {
+	if len(changed) > 0 {
 		n.update.Properties = gns3client.Properties{}
 		for _, key := range changed {
-			n.update.Properties[key] = n.Properties[key]
+			if value, written := n.Properties[key]; written {
+				n.update.Properties[key] = value
+			} else { // one that the written ones imply
+				maps.Copy(n.update.Properties, n.Properties)
+			}
 		}
-		node.Properties = maps.Clone(node.Properties)
-		maps.Copy(node.Properties, n.update.Properties)
+		node, _ = node.With(n.update.Properties) // predict has reported what is wrong with them
 		node.Ports, n.portsPredicted = predictPorts(node), true
 		if details = append(details, changed...); node.Status != gns3client.Stopped && !node.AlwaysOn() {
 			details = append(details, "restarts it")
@@ -175,7 +179,8 @@ func (n *nodePlan) compareWith(node gns3client.Node, noted NodeRecord) {
 	}
 }
 
-func (n *nodePlan) reasonToReplace(node gns3client.Node) string {
+func (n *nodePlan) reasonToReplace(node gns3client.Node, changed []string) string {
+	fixed := slices.IndexFunc(changed, func(key string) bool { return gns3client.CreationOnly(node.Type, key) })
 	switch {
 	case n.node.Type != "" && n.node.Type != node.Type:
 		return fmt.Sprintf("it is a %s node, not %s", node.Type, n.node.Type)
@@ -183,19 +188,10 @@ func (n *nodePlan) reasonToReplace(node gns3client.Node) string {
 		return fmt.Sprintf("it was not made from template %q", n.template.Name)
 	case n.node.ComputeID != "" && n.node.ComputeID != node.ComputeID:
 		return fmt.Sprintf("it is not on compute %q", n.Compute)
-	case node.Type == "docker" && n.Properties["image"] != nil && imageOf(n.Properties) != imageOf(node.Properties):
-		return fmt.Sprintf("it runs the image %s, and a container cannot change that", imageOf(node.Properties))
+	case fixed >= 0:
+		return fmt.Sprintf("its %s differs, which GNS3 sets only on a new node", changed[fixed])
 	}
 	return ""
-}
-
-// imageOf returns a container's image as GNS3 spells it.
-func imageOf(properties gns3client.Properties) string {
-	image := fmt.Sprint(properties["image"])
-	if !strings.Contains(image, ":") {
-		return image + ":latest"
-	}
-	return image
 }
 
 // losesPort reports whether an update takes away the port at one end of a link.
@@ -208,22 +204,38 @@ func (n *nodePlan) losesPort(end gns3client.LinkEnd) bool {
 }
 
 // changedProperties lists those that differ, unless that is only how the server spelt them last time.
+// Those that GNS3 never shows have changed unless the record has them as they are now.
 func (n *nodePlan) changedProperties(node gns3client.Node, noted NodeRecord) []string {
-	if len(n.Properties) == 0 || noted.Properties == n.propertiesDigest(node) {
+	notedAll, notedUnreported, _ := strings.Cut(noted.Properties, " ")
+	all, unreported, _ := strings.Cut(n.propertiesDigest(node), " ")
+	if len(n.Properties) == 0 || notedAll == all {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(n.Properties)), func(key string) bool {
-		return key == "image" && node.Type == "docker" || jsonvalue.Canonical(n.Properties[key]) == jsonvalue.Canonical(node.Properties[key])
-	})
+	changed := node.Unmet(n.Properties)
+	if unreported != notedUnreported {
+		changed = append(changed, slices.Sorted(maps.Keys(n.unreportedProperties()))...)
+	}
+	return changed
 }
 
+func (n *nodePlan) unreportedProperties() gns3client.Properties {
+	unreported := maps.Clone(n.Properties)
+	maps.DeleteFunc(unreported, func(key string, _ any) bool { return !gns3client.Unreported(key) })
+	return unreported
+}
+
+// propertiesDigest covers the file's properties with what the server made of them, and after a space the unreported ones alone.
 func (n *nodePlan) propertiesDigest(node gns3client.Node) string {
 	if len(n.Properties) == 0 {
 		return ""
 	}
 	both := map[string][2]any{}
 	for key, value := range n.Properties {
-		both[key] = [2]any{value, node.Properties[key]}
+		both[key] = [2]any{value, node.Setting(key)}
 	}
-	return Digest(jsonvalue.Canonical(both))
+	digest := Digest(jsonvalue.Canonical(both))
+	if unreported := n.unreportedProperties(); len(unreported) > 0 {
+		digest += " " + Digest(jsonvalue.Canonical(unreported))
+	}
+	return digest
 }

@@ -7,17 +7,14 @@ import (
 	"strings"
 
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/gns3client/topology/internal/loose"
+	"github.com/gns3kit/gns3kit/gns3client/topology/internal/jsonvalue"
 )
 
 // maxAdapters is above what any emulator takes; it only keeps a typing mistake from filling memory.
 const maxAdapters = 1000
 
-// defaultSwitchPorts is the size of a built-in switch or hub that is given no ports_mapping.
-const defaultSwitchPorts = 8
-
 // predictPorts returns the ports that GNS3 will give a node, so that a file's links can be checked before
-// the node exists. It returns nil where only the server knows, as for Dynamips routers and clouds.
+// the node exists. It returns nil where only the server knows, as for clouds.
 func predictPorts(node gns3client.Node) []gns3client.Port {
 	switch node.Type {
 	case "vpcs":
@@ -27,10 +24,11 @@ func predictPorts(node gns3client.Node) []gns3client.Port {
 	case "ethernet_switch", "ethernet_hub":
 		return switchPorts(node)
 	case "iou":
-		return iouPorts(node)
+		return iouPorts(count(node, "ethernet_adapters", 2), count(node, "serial_adapters", 2))
+	case "dynamips":
+		return dynamipsPorts(node)
 	case "docker":
-		node.PortNameFormat, node.FirstPortName, node.PortSegmentSize = "eth{0}", "", 0
-		return adapterPorts(node)
+		return dockerPorts(node)
 	case "qemu", "virtualbox", "vmware":
 		return adapterPorts(node)
 	}
@@ -43,11 +41,11 @@ func ethernet(name, short string, adapter, port int) gns3client.Port {
 
 func switchPorts(node gns3client.Node) []gns3client.Port {
 	var mapping []struct{ Name string }
-	if loose.Recast(node.Properties["ports_mapping"], &mapping) != nil {
+	if jsonvalue.Recast(node.Properties["ports_mapping"], &mapping) != nil {
 		return nil
 	}
 	var ports []gns3client.Port
-	for i := 0; mapping == nil && i < defaultSwitchPorts; i++ {
+	for i := 0; mapping == nil && i < gns3client.DefaultSwitchPorts; i++ {
 		ports = append(ports, ethernet("Ethernet"+strconv.Itoa(i), "e"+strconv.Itoa(i), 0, i))
 	}
 	for i, port := range mapping {
@@ -56,11 +54,30 @@ func switchPorts(node gns3client.Node) []gns3client.Port {
 	return ports
 }
 
-func iouPorts(node gns3client.Node) []gns3client.Port {
+// count reads a number of adapters, which a node without a template may leave to GNS3.
+func count(node gns3client.Node, key string, otherwise int) int {
+	if node.Properties[key] == nil {
+		return otherwise
+	}
+	return min(jsonvalue.Number(node.Properties[key]), maxAdapters)
+}
+
+func dockerPorts(node gns3client.Node) []gns3client.Port {
+	if environment, _ := node.Properties["environment"].(string); strings.Contains(environment, "GNS3_IOL_RUNNER=") {
+		return iouPorts(count(node, "adapters", 1), 0)
+	}
+	node.PortNameFormat, node.FirstPortName, node.PortSegmentSize = "eth{0}", "", 0
+	ports := adapterPorts(node)
+	for i := range ports {
+		ports[i].ShortName = ports[i].Name
+	}
+	return ports
+}
+
+func iouPorts(ethernets, serials int) []gns3client.Port {
 	const portsPerAdapter = 4
 	var ports []gns3client.Port
-	ethernets := min(loose.Number(node.Properties["ethernet_adapters"]), maxAdapters)
-	for adapter := range ethernets + min(loose.Number(node.Properties["serial_adapters"]), maxAdapters) {
+	for adapter := range ethernets + serials {
 		for i := range portsPerAdapter {
 			numbers := fmt.Sprintf("%d/%d", adapter, i)
 			port := ethernet("Ethernet"+numbers, "e"+numbers, adapter, i)
@@ -76,11 +93,11 @@ func iouPorts(node gns3client.Node) []gns3client.Port {
 func adapterPorts(node gns3client.Node) []gns3client.Port {
 	custom := map[int]string{}
 	for _, adapter := range node.CustomAdapters {
-		custom[loose.Number(adapter["adapter_number"])], _ = adapter["port_name"].(string)
+		custom[jsonvalue.Number(adapter["adapter_number"])], _ = adapter["port_name"].(string)
 	}
 	var ports []gns3client.Port
 	inSegment, segment := 0, 0
-	for adapter := range min(loose.Number(node.Properties["adapters"]), maxAdapters) {
+	for adapter := range count(node, "adapters", 1) {
 		if adapter == 0 && node.FirstPortName != "" {
 			name := cmp.Or(custom[0], node.FirstPortName)
 			ports = append(ports, ethernet(name, name, 0, 0))
