@@ -70,6 +70,18 @@ func ParseCommand(command string) (Command, error) {
 	return parsed, nil
 }
 
+// CheckCommand returns the error that Open would give for the words of a command, as for an ssh option that is refused.
+// It contacts nothing.
+func CheckCommand(command string, allowLocalExec bool) error {
+	parsed, err := ParseCommand(command)
+	if err == nil && parsed.Protocol == SSH {
+		if _, err = client.SSH(parsed.Args, allowLocalExec); err != nil {
+			return kindError{CommandError, err}
+		}
+	}
+	return err
+}
+
 // Open starts a session from one of these commands:
 //
 //	ssh [OPTIONS] HOST [COMMAND]

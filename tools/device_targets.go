@@ -20,6 +20,7 @@ import (
 type deviceAccess struct {
 	Project   string      `json:"project_id,omitempty"`
 	Inventory string      `json:"inventory,omitempty"`
+	VaultFile string      `json:"vault_password_file,omitempty"`
 	Device    string      `json:"device_name,omitempty" alias:"node_id"`
 	Platform  string      `json:"platform,omitempty" alias:"device_type"`
 	Login     deviceLogin `json:"login,omitzero"`
@@ -99,10 +100,10 @@ func (a deviceAccess) selected(ctx context.Context, c *call, selection inventory
 	if a.Device != "" {
 		selection.Nodes = append([]string{a.Device}, selection.Nodes...)
 	}
-	selection.Client, selection.Project, selection.File = c.gns3, a.Project, a.Inventory
+	selection.Client, selection.Project = c.gns3, a.Project
 	selection.Platform, selection.Encoding, selection.AllowLocalExec = a.Platform, a.Encoding, c.options.AllowLocalExec
 	if a.Inventory != "" {
-		err = c.requireHost("inventory")
+		err = c.useInventory(&selection, a.Inventory, a.VaultFile)
 	} else if slices.ContainsFunc(selection.Listed, func(device inventory.Listed) bool { return device.Connect != "" }) {
 		err = c.requireHost("connect")
 	}

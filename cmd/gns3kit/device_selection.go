@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -21,14 +23,21 @@ type deviceSelection struct {
 func (s *deviceSelection) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVarP(&s.selection.Project, "project", "p", "", "work on the nodes of this GNS3 `PROJECT`")
-	flags.StringVarP(&s.selection.File, "inventory", "i", "", "work on the devices in this CSV or YAML `FILE`")
-	flags.StringSliceVarP(&s.selection.Nodes, "nodes", "n", nil, "only the devices that match this name or `GLOB` (repeat, or separate with commas)")
+	flags.StringVarP(&s.selection.File, "inventory", "i", "", "work on the devices in this Ansible, Nornir, CSV or YAML `FILE` or folder")
+	addInventoryFlags(cmd, &s.selection)
 	flags.StringVar(&s.selection.Platform, "platform", "", "the `PLATFORM` of the nodes, or of inventory devices that name none (default: detect it)")
 	flags.StringVar(&s.selection.Encoding, "encoding", "", "the devices' character `SET` (default UTF-8)")
 	flags.StringVar(&s.login.Username, "username", "", "log in as `NAME` (default $"+devicecfg.UsernameVariable+")")
 	flags.StringVar(&s.login.Password.File, "password-file", "", "read the password from `FILE` (default $"+devicecfg.PasswordVariable+")")
 	flags.StringVar(&s.login.Enable.File, "enable-file", "", "read the enable secret from `FILE` (default $"+devicecfg.EnableVariable+")")
-	flags.BoolVar(&s.selection.AllowLocalExec, "allow-local-exec", false, "let an inventory's ssh arguments run local programs, write local files and open forwards")
+}
+
+func addInventoryFlags(cmd *cobra.Command, selection *inventory.Selection) {
+	flags := cmd.Flags()
+	flags.StringSliceVarP(&selection.Nodes, "nodes", "n", nil, "only the devices that match this name, inventory group or `GLOB` (repeat, or separate with commas)")
+	flags.StringArrayVar(&selection.VaultPasswordFiles, "vault-password-file", nil, "open Ansible Vault with the password in `FILE` (default $ANSIBLE_VAULT_PASSWORD_FILE)")
+	flags.StringArrayVar(&selection.SecretEnv, "secret-env", nil, "let an inventory look up the environment variables that match `GLOB`")
+	flags.BoolVar(&selection.AllowLocalExec, "allow-local-exec", false, "let an inventory's ssh arguments run local programs, write local files and open forwards")
 }
 
 // selected returns the devices, each with the commands and its variables. It touches no device.
@@ -48,5 +57,17 @@ func (s *deviceSelection) selected(ctx context.Context, commands ...string) (_ i
 	if err != nil {
 		return inventory.Selected{}, err
 	}
-	return selection.Select(ctx)
+	selected, err := selection.Select(ctx)
+	printWarnings(selected.Warnings)
+	return selected, err
+}
+
+func printWarnings(warnings []string) {
+	const enough = 5
+	for _, warning := range warnings[:min(enough, len(warnings))] {
+		fmt.Fprintln(os.Stderr, "gns3kit: warning:", warning)
+	}
+	if len(warnings) > enough {
+		fmt.Fprintf(os.Stderr, "gns3kit: and %d more warnings; gns3kit inventory --json lists them\n", len(warnings)-enough)
+	}
 }

@@ -7,6 +7,9 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/gns3kit/gns3kit/devicecfg/inventory/internal/listing"
+	"github.com/gns3kit/gns3kit/templates/values"
 )
 
 const (
@@ -42,7 +45,7 @@ func parseCSV(text string) ([]entry, error) {
 			continue
 		}
 		if len(entries) == MaxDevices {
-			return nil, errTooManyDevices
+			return nil, listing.ErrTooManyHosts
 		}
 		if len(entries)*len(head.names) >= MaxCells {
 			return nil, fmt.Errorf("more than the limit of %d cells; split the file", MaxCells)
@@ -52,9 +55,8 @@ func parseCSV(text string) ([]entry, error) {
 	}
 }
 
-// findHeader returns the first row with a name and a connect column, and the text below it.
-func findHeader(text string) (header, string, error) {
-	var likeliest header
+// findHeader returns the row that names the most of a device's fields, the first of equals, and the text below it.
+func findHeader(text string) (best header, body string, err error) {
 	for line := 1; line <= headerWithinLines && text != ""; line++ {
 		var row string
 		row, text, _ = strings.Cut(text, "\n")
@@ -63,25 +65,49 @@ func findHeader(text string) (header, string, error) {
 				return header{}, "", fmt.Errorf("line %d: more than the limit of %d columns", line, MaxColumns)
 			}
 			headings, _ := readRow(newReader(row, separator))
-			head := header{line: line, separator: separator, headings: headings}
-			if len(head.missing()) == 0 {
-				return head, text, head.nameColumns()
-			}
-			if len(head.missing()) < len(likeliest.missing()) {
-				likeliest = head
+			if head := (header{line: line, separator: separator, headings: headings}); head.score() > best.score() {
+				best, body = head, text
 			}
 		}
+		// A title may be one word that is a heading too, such as "Host", so only a full header ends the search.
+		if best.isComplete() && len(best.headings) > 1 {
+			break
+		}
 	}
-	if likeliest.line == 0 {
-		return header{}, "", errors.New("no header row was found; start the file with the line name,connect,platform")
+	switch {
+	case best.line == 0:
+		return best, "", errors.New("no header row was found; start the file with a line such as name,host,platform or name,connect,platform")
+	case best.has("connect") && !best.isComplete():
+		return best, "", fmt.Errorf(`line %d: the header has no "name" column, only %.200s`, best.line, strings.Join(best.headings, ", "))
+	case !best.isComplete():
+		return best, "", fmt.Errorf(`line %d: the header has no "connect" column, only %.200s; add that, or "host"`, best.line, strings.Join(best.headings, ", "))
 	}
-	return header{}, "", fmt.Errorf("line %d: the header has no %q column, only %.200s", likeliest.line, likeliest.missing()[0], strings.Join(likeliest.headings, ", "))
+	err = best.nameColumns()
+	return best, body, err
 }
 
-func (h *header) missing() []string {
-	return slices.DeleteFunc([]string{"name", "connect"}, func(required string) bool {
-		return slices.ContainsFunc(h.headings, func(heading string) bool { return fieldRole(heading) == required })
-	})
+// hasHeader reports whether text reads as CSV. A lone word such as "host" could be an Ansible host, but hardly is.
+func hasHeader(text string) bool {
+	head, _, _ := findHeader(text)
+	return head.isComplete() && (len(head.headings) > 1 || head.line == 1)
+}
+
+func (h *header) has(names ...string) bool {
+	return slices.ContainsFunc(h.headings, func(heading string) bool { return slices.Contains(names, fieldRole(heading)) })
+}
+
+func (h *header) isComplete() bool {
+	return h.has("name") && h.has("connect") || h.has(addressFields...)
+}
+
+func (h *header) score() int {
+	switch {
+	case h.isComplete():
+		return 2 + len(h.headings)
+	case h.has("name", "connect"):
+		return 1
+	}
+	return 0
 }
 
 func (h *header) nameColumns() error {
@@ -105,10 +131,17 @@ func (h *header) entry(line int, cells []string) entry {
 	for i, cell := range cells {
 		switch {
 		case i < len(h.names) && h.names[i] != "":
-			row.fields.Set(h.names[i], cell)
-			if !slices.Contains([]string{"name", "connect", "platform"}, h.names[i]) {
-				row.fields.Set(h.headings[i], cell)
+			var value any = cell
+			if cell == "" {
+				value = values.Blank{}
 			}
+			row.fields.Set(h.names[i], value)
+			if !slices.Contains([]string{"name", "connect", "platform", "device_type"}, h.names[i]) {
+				row.fields.Set(h.headings[i], value)
+			}
+		case cell != "" && slices.ContainsFunc(h.names, listing.NamesSecret):
+			row.err = fmt.Errorf("column %d has a value but no heading; name the column, or quote a value that holds %q", i+1, h.separator)
+			return row
 		case cell != "":
 			row.err = fmt.Errorf("%.40q is in column %d, which has no heading; name the column, or quote a value that holds %q", cell, i+1, h.separator)
 			return row

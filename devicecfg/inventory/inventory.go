@@ -1,156 +1,150 @@
-// Package inventory reads a list of devices, and their template variables, from a CSV or YAML file.
+// Package inventory says which devices to work on. [Load] reads them from an Ansible, Nornir, CSV or YAML inventory,
+// and a [Selection] picks them from an inventory or a GNS3 project, with their logins and template variables.
 package inventory
 
 import (
-	"errors"
+	"context"
 	"fmt"
-	"path/filepath"
+	"os"
+	"slices"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 
+	"github.com/gns3kit/gns3kit/devicecfg"
+	"github.com/gns3kit/gns3kit/devicecfg/inventory/internal/listing"
 	"github.com/gns3kit/gns3kit/templates"
 	"github.com/gns3kit/gns3kit/templates/textfile"
+	"github.com/gns3kit/gns3kit/terminal"
 )
 
 // Limits on one inventory.
 const (
-	MaxBytes   = 8 << 20
-	MaxDevices = 50_000
+	MaxBytes   = listing.MaxBytes
+	MaxDevices = listing.MaxHosts
 	MaxColumns = 500
-	MaxCells   = 1_000_000
+	MaxCells   = listing.MaxCells
 )
 
-const maxProblemsShown = 10
+// minHiddenLength keeps a secret such as "1" from making every result unreadable. A device's own login is hidden whatever its length.
+const minHiddenLength = 4
+
+// Format is a kind of inventory.
+type Format string
+
+// The formats.
+const (
+	Ansible Format = "ansible"
+	Nornir  Format = "nornir"
+	CSV     Format = "csv"
+	YAML    Format = "yaml"
+)
 
 // Device is one entry of an inventory.
 type Device struct {
 	Name     string
-	Connect  string         // a session command, such as "ssh admin@192.0.2.1"
-	Platform string         // empty if it is to be detected
-	Vars     templates.Vars // name, and every field but connect and platform
-	Line     int            // where it is in the file
+	Connect  string // a session command, such as "ssh admin@192.0.2.1"
+	Platform string // as the file has it; empty if it is to be detected
+	Groups   []string
+	Login    devicecfg.Login
+	// Vars may hold secrets, and Jinja2 tags that a template evaluates when it uses them.
+	Vars templates.Vars
+	Line int
+	// Err says why the device cannot be reached, as when it has no address.
+	Err error
+	// typed is set if the file gives Connect itself.
+	typed bool
 }
 
-// entry is a device as the file gives it, before it is checked.
-type entry struct {
-	line   int
-	fields templates.Vars
-	err    error
+// Inventory is a file's devices, in its order.
+type Inventory struct {
+	Format  Format
+	Devices []Device
+	// Warnings name the keys that were passed over, as the inventory's own tool passes over them.
+	Warnings []string
+
+	path    string
+	options Options
+	// vaulted came out of a vault, and passwords from logins and the environment.
+	vaulted, passwords []string
 }
 
-// Read returns the devices in a .csv, .tsv, .txt, .yaml, .yml or .json file. An error names the bad entries by line.
+// Options adjusts Load.
+type Options struct {
+	// VaultPasswordFiles hold the passwords of Ansible Vault. The default is $ANSIBLE_VAULT_PASSWORD_FILE.
+	VaultPasswordFiles []string
+	// Vars lie under each host's own when an Ansible variable such as ansible_host refers to others.
+	Vars templates.Vars
+	// SecretEnv are globs of the variables that lookup("env") may read, besides those with USER, PASS or ENABLE in their name.
+	SecretEnv []string
+}
+
+// Read returns the devices of the inventory at path. It is Load without options.
 func Read(path string) ([]Device, error) {
-	var parse func(text string) ([]entry, error)
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".csv", ".tsv", ".txt":
-		parse = parseCSV
-	case ".yaml", ".yml", ".json":
-		parse = parseYAML
-	default:
-		return nil, fmt.Errorf("%s: an inventory's name ends in .csv, .tsv, .txt, .yaml, .yml or .json; save a spreadsheet as CSV", path)
-	}
-	text, err := textfile.Read(path, MaxBytes)
+	inventory, err := Load(context.Background(), path, Options{})
 	if err != nil {
 		return nil, err
 	}
-	entries, err := parse(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	devices, err := check(entries)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return devices, nil
+	return inventory.Devices, nil
 }
 
-var errTooManyDevices = fmt.Errorf("more than the limit of %d devices; split the file", MaxDevices)
-
-func check(entries []entry) ([]Device, error) {
-	if len(entries) == 0 {
-		return nil, errors.New("it lists no devices")
+// Load reads the inventory at path, a file or a folder. It contacts nothing and runs nothing.
+func Load(ctx context.Context, path string, options Options) (*Inventory, error) {
+	inventory := &Inventory{path: path, options: options}
+	if err := inventory.read(ctx); err != nil {
+		return nil, err
 	}
-	devices := make([]Device, len(entries))
-	firstLine := map[string]int{}
-	var problems []error
-	for i, entry := range entries {
-		device, err := entry.device()
-		folded := strings.ToLower(device.Name)
-		if line, repeated := firstLine[folded]; repeated && err == nil {
-			err = fmt.Errorf("the name %q is already used on line %d", device.Name, line)
-		} else if !repeated {
-			firstLine[folded] = entry.line
-		}
-		if err != nil {
-			problems = append(problems, fmt.Errorf("line %d: %w", entry.line, err))
-		}
-		devices[i] = device
+	if len(inventory.Devices) == 0 {
+		return nil, fmt.Errorf("%s: %s", path, strings.Join(append([]string{"it lists no devices"}, inventory.Warnings[:min(1, len(inventory.Warnings))]...), "; "))
 	}
-	if extra := len(problems) - maxProblemsShown; extra > 0 {
-		problems = append(problems[:maxProblemsShown], fmt.Errorf("and %d more", extra))
+	for _, device := range inventory.Devices {
+		inventory.passwords = append(inventory.passwords, device.Login.Password, device.Login.Enable)
 	}
-	return devices, errors.Join(problems...)
+	return inventory, nil
 }
 
-func (e entry) device() (Device, error) {
-	if e.err != nil {
-		return Device{}, e.err
-	}
-	device := Device{Line: e.line}
-	own := map[string]*string{"name": &device.Name, "connect": &device.Connect, "platform": &device.Platform}
-	for key, value := range e.fields.All() {
-		role := fieldRole(fmt.Sprint(key))
-		field, isOwn := own[role]
-		if !isOwn {
-			device.Vars.Set(key, value)
-			continue
-		}
-		if *field != "" {
-			return device, fmt.Errorf("%s is given twice; keep one", role)
-		}
-		var err error
-		if *field, err = oneLine(value); err != nil {
-			return device, fmt.Errorf("%s %w", role, err)
-		}
-	}
-	if device.Name == "" {
-		return device, errors.New("the device has no name")
-	}
-	if device.Connect == "" {
-		return device, fmt.Errorf("%q has no connect command, such as \"ssh admin@192.0.2.1\"", device.Name)
-	}
-	device.Vars.Set("name", device.Name)
-	return device, nil
+// Secrets returns the inventory's passwords and Vault values, for a [devicecfg.Target] to hide.
+func (inv *Inventory) Secrets() *devicecfg.Secrets {
+	return hide(minHiddenLength, inv.vaulted, inv.passwords)
 }
 
-func oneLine(value any) (string, error) {
-	switch value.(type) {
-	case nil:
-		return "", nil
-	case string, int64:
-		text := strings.TrimSpace(fmt.Sprint(value))
-		if strings.ContainsFunc(text, unicode.IsControl) {
-			return "", fmt.Errorf("%.60q holds a line break, tab or other control character", text)
+func hide(minLength int, secrets ...[]string) *devicecfg.Secrets {
+	return devicecfg.NewSecrets(slices.DeleteFunc(slices.Concat(secrets...), func(secret string) bool {
+		return utf8.RuneCountInString(secret) < minLength
+	}))
+}
+
+func (o Options) vaultPasswords() (passwords []string, err error) {
+	files := o.VaultPasswordFiles
+	if file := os.Getenv("ANSIBLE_VAULT_PASSWORD_FILE"); len(files) == 0 && file != "" {
+		files = []string{file}
+	}
+	for _, file := range files {
+		text, err := textfile.Read(file, terminal.MaxSecretBytes)
+		switch text = strings.TrimSpace(text); {
+		case err != nil:
+			return nil, fmt.Errorf("the vault password file: %w", err)
+		case text == "":
+			return nil, fmt.Errorf("the vault password file %s is empty", file)
+		case strings.HasPrefix(text, "#!/"):
+			return nil, fmt.Errorf("the vault password file %s is a script, which gns3kit does not run; in a shell, give <(%[1]s)", file)
 		}
-		return text, nil
+		passwords = append(passwords, text)
 	}
-	return "", errors.New("must be text; put it in quotes")
+	return passwords, nil
 }
 
-// fieldRole returns a field's plain name, and knows what Netmiko and the MCP tools call the device's own fields.
-func fieldRole(field string) string {
-	switch name := plainName(field); name {
-	case "device_name":
-		return "name"
-	case "device_type":
-		return "platform"
-	default:
-		return name
+// resolver evaluates variables. An inventory can send what it looks up to any host, so the rule for a secret's variable holds.
+func (inv *Inventory) resolver(ctx context.Context) *templates.Resolver {
+	resolver := templates.NewResolver(ctx)
+	resolver.Getenv = func(name string) (string, error) {
+		if os.Getenv(name) == "" {
+			return "", nil
+		}
+		value, err := terminal.SecretSource{Env: name}.Resolve(append([]string{"*USER*"}, inv.options.SecretEnv...)...)
+		if !strings.Contains(name, "USER") || listing.NamesSecret(name) {
+			inv.passwords = append(inv.passwords, value)
+		}
+		return value, err
 	}
-}
-
-// plainName turns a heading such as "Router ID" into a name that a template can use: router_id.
-func plainName(heading string) string {
-	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return unicode.IsSpace(r) || r == '-' })
-	return strings.Join(words, "_")
+	return resolver
 }

@@ -113,14 +113,10 @@ func FuzzParse(f *testing.F) {
 	f.Add("a: &a {connect: x}\ndevices:\n  r1: {<<: *a, vars: {b: [1]}}\n  r2: *a")
 	f.Add(`[{"name": "\ud83d\ude00", "connect": "x"}]`)
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, parse := range []func(string) ([]entry, error){parseCSV, parseYAML} {
-			entries, err := parse(text)
-			if err != nil {
-				continue
-			}
-			devices, err := check(entries)
+		for _, extension := range []string{"csv", "yaml", "ini"} {
+			devices, err := readText(t, extension, text)
 			for _, device := range devices {
-				if err == nil && (device.Name == "" || device.Connect == "" || strings.ContainsAny(device.Name+device.Connect, "\r\n")) {
+				if err == nil && (device.Name == "" || device.Connect == "" && device.Err == nil || strings.ContainsAny(device.Name+device.Connect, "\r\n")) {
 					t.Errorf("accepted %+v", device)
 				}
 			}

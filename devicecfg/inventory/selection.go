@@ -28,7 +28,10 @@ type Selection struct {
 	Vars templates.Vars
 	// Platform is that of the project's nodes, and of other devices that name none.
 	Platform, Encoding string
-	Login              devicecfg.Login
+	// Login fills in what an inventory does not give for a device.
+	Login devicecfg.Login
+	// VaultPasswordFiles and SecretEnv are those of Options.
+	VaultPasswordFiles, SecretEnv []string
 	// AllowLocalExec is terminal.Options.AllowLocalExec for every connect command.
 	AllowLocalExec bool
 }
@@ -45,6 +48,8 @@ type Selected struct {
 	Entries []devicecfg.Entry
 	// Ansible says that the devices come from an Ansible inventory, whose templates expect Ansible's defaults.
 	Ansible bool
+	// Warnings are the inventory's.
+	Warnings []string
 }
 
 // Targets returns the target of each entry.
@@ -86,7 +91,11 @@ func (s Selection) Select(ctx context.Context) (Selected, error) {
 		}
 		from = projectSource{project, s.Platform}
 	case s.File != "":
-		from, err = s.openFile()
+		file, err := s.openFile(ctx)
+		if err != nil {
+			return Selected{}, InputError{err}
+		}
+		from, selected = file, Selected{Ansible: file.Format == Ansible, Warnings: file.Warnings}
 	default:
 		err = errors.New("a device needs project_id or inventory, or else connect in device_configs")
 	}
@@ -132,10 +141,18 @@ func (s Selection) entries(from source) (entries []devicecfg.Entry, err error) {
 			entry.Commands = slices.Concat(s.Commands, entry.Commands)
 		}
 		served[name] = true
-		entry.Target.Login, entry.Target.Encoding = s.Login, s.Encoding
+		s.equip(&entry.Target)
 		entry.Vars = s.Vars.Merge(templates.NameVars(name), entry.Vars, sections[name])
 	}
 	return entries, nil
+}
+
+func (s Selection) equip(target *devicecfg.Target) {
+	own := target.Login
+	target.Encoding, target.Login = s.Encoding, devicecfg.Login{
+		Username: cmp.Or(own.Username, s.Login.Username), Password: cmp.Or(own.Password, s.Login.Password),
+		Enable: cmp.Or(own.Enable, s.Login.Enable), NewPassword: s.Login.NewPassword,
+	}
 }
 
 // sections checks the shared variables and returns those under "devices", by device.

@@ -25,6 +25,7 @@ type Map struct {
 type entries struct {
 	keys   []any
 	values map[any]any
+	name   string
 }
 
 // Len returns the number of keys.
@@ -83,7 +84,7 @@ func (m Map) All() iter.Seq2[any, any] {
 func (m Map) Merge(overlays ...Map) Map {
 	var merged Map
 	if m.entries != nil {
-		merged.entries = &entries{slices.Clone(m.entries.keys), maps.Clone(m.entries.values)}
+		merged.entries = &entries{keys: slices.Clone(m.entries.keys), values: maps.Clone(m.entries.values)}
 	}
 	for _, overlay := range overlays {
 		for key, value := range overlay.All() {
@@ -91,6 +92,21 @@ func (m Map) Merge(overlays ...Map) Map {
 		}
 	}
 	return merged
+}
+
+// Named returns a copy of m that a template prints as name, as it does Nornir's host.
+func (m Map) Named(name string) Map {
+	named := Map{&entries{values: map[any]any{}}}.Merge(m)
+	named.entries.name = name
+	return named
+}
+
+// Name returns what Named gave m, or "".
+func (m Map) Name() string {
+	if m.entries == nil {
+		return ""
+	}
+	return m.entries.name
 }
 
 // Names returns the keys that are strings, in order.
