@@ -59,6 +59,10 @@ type Node struct {
 
 	// Unread says, for each kind of state that was asked for and is missing, why.
 	Unread map[Kind]string `json:"unread,omitempty"`
+	// Silent is set for a started node that did not answer at all.
+	Silent bool `json:"-"`
+	// Config is the running configuration, if settings were read. It may hold secrets.
+	Config string `json:"-"`
 }
 
 // Kind is a part of a node's state.
@@ -75,6 +79,14 @@ const (
 	// KindSettings is what diagnosis reads beyond the others: the settings of protocols, policies and filters.
 	KindSettings Kind = "settings"
 )
+
+// StateKinds are the kinds that make up a device's state, in the order in which they are shown.
+func StateKinds() []Kind {
+	return []Kind{KindFacts, KindInterfaces, KindRoutes, KindARP, KindNeighbors, KindVLANs}
+}
+
+// NotOnPlatform is the reason in Node.Unread for a kind that the platform has no command for.
+const NotOnPlatform = "not on this platform"
 
 // Facts say what a device is.
 type Facts struct {
@@ -124,21 +136,35 @@ type Interface struct {
 	// Addresses keep their host bits, as in 10.0.0.1/30. IPv6 link-local addresses are in LinkLocal instead.
 	Addresses []netip.Prefix `json:"addresses,omitempty"`
 	LinkLocal netip.Addr     `json:"link_local,omitzero"`
+	// Virtual are the addresses that it shares with others under VRRP or the like.
+	Virtual []netip.Addr `json:"virtual,omitempty"`
+	// Unnumbered is set when it borrows another interface's address.
+	Unnumbered bool `json:"unnumbered,omitempty"`
+	// Advertises is set when it sends IPv6 router advertisements.
+	Advertises bool `json:"advertises,omitempty"`
+	// NAT is set on the outer side of address translation.
+	NAT bool `json:"nat,omitempty"`
 
 	// Parent is the port that carries a subinterface, tagged with VLAN.
 	Parent string `json:"parent,omitempty"`
+	// Master is the bridge or bundle that the port is a member of.
+	Master string `json:"master,omitempty"`
 	// Mode is set on a switch port. VLAN is then the untagged VLAN, and Trunk lists the tagged ones, or is empty for all.
+	// With neither Mode nor Parent, VLAN makes this the switch's own interface in that VLAN.
 	Mode  PortMode `json:"mode,omitempty"`
 	VLAN  int      `json:"vlan,omitempty"`
 	Trunk []int    `json:"trunk,omitempty"`
 
-	// FilterIn and FilterOut name the access lists that judge its packets.
+	// FilterIn and FilterOut name the access lists that judge its packets, as Policy.Ref does.
 	FilterIn  string `json:"filter_in,omitempty"`
 	FilterOut string `json:"filter_out,omitempty"`
 
 	OSPF  *OSPFInterface `json:"ospf,omitempty"`
 	OSPF6 *OSPFInterface `json:"ospf6,omitempty"`
 	ISIS  *ISISInterface `json:"isis,omitempty"`
+
+	// Line opens its part of the configuration.
+	Line string `json:"line,omitempty"`
 }
 
 // PortMode is how a switch port treats tags.
@@ -168,6 +194,8 @@ func (e Endpoint) String() string { return e.Node + ":" + e.Interface }
 // Link is a cable.
 type Link struct {
 	Ends [2]Endpoint `json:"ends"`
+	// ID is GNS3's.
+	ID string `json:"id,omitempty"`
 	// Cut is set while the link is suspended.
 	Cut bool `json:"cut,omitempty"`
 	// Filters are GNS3's packet filters on it, each as its name and values, such as "packet_loss 100".

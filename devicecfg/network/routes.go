@@ -27,6 +27,12 @@ type Route struct {
 	Discard  bool `json:"discard,omitempty"`
 	Distance int  `json:"distance,omitempty"`
 	Metric   int  `json:"metric,omitempty"`
+	// Via is the next hop that the protocol gave, where NextHops are what it resolves to.
+	Via netip.Addr `json:"via,omitzero"`
+	// Advertised is set where the next hop is whichever router advertises itself on the interface.
+	Advertised bool `json:"advertised,omitempty"`
+	// Line is the configuration line of a static route.
+	Line string `json:"line,omitempty"`
 }
 
 // NextHop is one way out. Without an Address the destination is on the interface's own segment;
@@ -77,6 +83,8 @@ type Neighbor struct {
 	// AS and Prefixes are a BGP peer's AS and the number of prefixes accepted from it.
 	AS       uint32 `json:"as,omitempty"`
 	Prefixes int    `json:"prefixes,omitempty"`
+	// OverLimit is set for a BGP session that was ended because the peer sent too many prefixes.
+	OverLimit bool `json:"over_limit,omitempty"`
 	// Reason is why the session last went down, in the device's words.
 	Reason string `json:"reason,omitempty"`
 }
