@@ -15,6 +15,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gns3kit/gns3kit/devicecfg/network"
 	"github.com/gns3kit/gns3kit/terminal"
 	"github.com/gns3kit/gns3kit/terminal/stream"
 )
@@ -37,6 +38,8 @@ type Target struct {
 	SSH bool
 	// DelayedACK is set for a QEMU console, which holds back part of each answer until it hears from us.
 	DelayedACK bool
+	// Builtin is the state of a device that has no command line, such as GNS3's own switch.
+	Builtin *network.Node
 	// Err, if set, is why the device cannot be worked on, such as an unknown name. It becomes the device's result.
 	Err error
 }

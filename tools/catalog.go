@@ -32,7 +32,7 @@ func catalog() []toolset {
 
 		{"terminal", reachingOut(terminalTools()...)},
 
-		{"device", reachingOut(deviceTools()...)},
+		{"device", reachingOut(append(deviceTools(), stateTool())...)},
 
 		{"lab", reachingOut(labTools()...)},
 

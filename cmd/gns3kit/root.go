@@ -38,7 +38,7 @@ Exit codes: 0 all succeeded; 1 a device, item or test failed; 2 bad usage or inp
 
 		newConsoleCommand(),
 
-		newPushCommand(), newShowCommand(), newBackupCommand(), newDiffCommand(), newRestoreCommand(),
+		newPushCommand(), newShowCommand(), newStateCommand(), newBackupCommand(), newDiffCommand(), newRestoreCommand(),
 
 		newLabCommand(),
 	)

@@ -81,6 +81,9 @@ func Guess(node gns3client.Node, templateName string) string {
 
 // Project is a project's nodes at one moment.
 type Project struct {
+	// Switches makes globs also select the built-in switches, which have a state though no command line.
+	Switches bool
+
 	client *gns3client.Client
 	name   string
 	nodes  []gns3client.Node
@@ -120,7 +123,7 @@ func (p *Project) Type(name string) string {
 
 func (p *Project) target(node gns3client.Node, platformName string) devicecfg.Target {
 	if node.AlwaysOn() {
-		return devicecfg.Target{Name: node.Name, Err: fmt.Errorf("node %q is a built-in %s, which has no command line; change it with node_update", node.Name, node.Type)}
+		return devicecfg.Target{Name: node.Name, Builtin: Builtin(node), Err: fmt.Errorf("node %q is a built-in %s, which has no command line; change it with node_update", node.Name, node.Type)}
 	}
 	if platformName = cmp.Or(platformName, tagged(node)); platformName == "" && node.Type != "vpcs" {
 		platformName = p.platformOf(node)
@@ -179,7 +182,8 @@ func (p *Project) glob(pattern, platformName string) ([]devicecfg.Target, error)
 	var targets []devicecfg.Target
 	var candidates []string
 	for _, node := range p.nodes {
-		if node.AlwaysOn() || !slices.Contains([]string{"telnet", "ssh", "docker_exec"}, node.ConsoleType) {
+		hasText := !node.AlwaysOn() && slices.Contains([]string{"telnet", "ssh", "docker_exec"}, node.ConsoleType)
+		if !hasText && (!p.Switches || node.Type != "ethernet_switch") {
 			continue
 		}
 		candidates = append(candidates, node.Name)

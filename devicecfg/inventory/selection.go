@@ -20,6 +20,8 @@ type Selection struct {
 	Client        *gns3client.Client
 	// Nodes are names, globs or an inventory's groups. With no Nodes and no Listed, every device is selected.
 	Nodes []string
+	// Switches makes globs also select a project's built-in switches.
+	Switches bool
 	// Listed devices come after those that Nodes selects.
 	Listed []Listed
 	// Commands go to the devices that Nodes selects or, if there are none, to the Listed ones.
@@ -89,6 +91,7 @@ func (s Selection) Select(ctx context.Context) (Selected, error) {
 		if err != nil {
 			return Selected{}, err
 		}
+		project.Switches = s.Switches
 		from = projectSource{project, s.Platform}
 	case s.File != "":
 		file, err := s.openFile(ctx)

@@ -24,6 +24,8 @@ type PolicyRule struct {
 	Prefix    netip.Prefix `json:"prefix,omitzero"`
 	MinLength int          `json:"min_length,omitempty"`
 	MaxLength int          `json:"max_length,omitempty"`
+	// Family, if set, is the only one that it matches.
+	Family Family `json:"family,omitempty"`
 	// Matches name other policies, which must permit the route.
 	Matches []string `json:"matches,omitempty"`
 

@@ -157,6 +157,8 @@ type BGPProcess struct {
 	RequiresPolicy bool `json:"requires_policy,omitempty"`
 	// AnnouncesAbsent is set where Networks are originated even without a route.
 	AnnouncesAbsent bool `json:"announces_absent,omitempty"`
+	// Shutdown is set when all its sessions are turned off at once.
+	Shutdown bool `json:"shutdown,omitempty"`
 	// Confederation is the AS that the outside sees, for a member of one.
 	Confederation uint32 `json:"confederation,omitempty"`
 	// Line opens its part of the configuration.
@@ -208,7 +210,9 @@ type BGPFamily struct {
 	Client           bool `json:"client,omitempty"`
 	AllowOwnAS       bool `json:"allow_own_as,omitempty"`
 	OriginateDefault bool `json:"originate_default,omitempty"`
-	MaxPrefixes      int  `json:"max_prefixes,omitempty"`
+	// OverrideAS replaces the peer's AS in the routes that are sent to it.
+	OverrideAS  bool `json:"override_as,omitempty"`
+	MaxPrefixes int  `json:"max_prefixes,omitempty"`
 	// In and Out name the policies that a route must all pass, as Policy.Ref does.
 	In  []string `json:"in,omitempty"`
 	Out []string `json:"out,omitempty"`

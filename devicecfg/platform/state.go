@@ -51,8 +51,12 @@ import (
 //
 // An empty value sets nothing. Other text is read as the field's type demands, and if it cannot be, the kind is
 // reported as unread. A bool is true or false. A prefix is ADDRESS/LENGTH, ADDRESS/MASK, "ADDRESS MASK" or a bare
-// address. An AS may be dotted. A key (network.Digest) is stored as a digest. A list of plain values gains the
-// value, once; lists of numbers take "1,10-12"; and the value "-" empties a list.
+// address. A number after "+" is added. An AS may be dotted. A secret (network.Digest) is stored as a digest.
+// A list of plain values gains the value, once; lists of numbers take "1,10-12"; and "-" empties a list.
+//
+// Beyond the six kinds of state, "settings" is all that diagnosis reads of protocols, policies and filters; what a
+// platform leaves out of it goes unjudged. Give the defaults that a configuration does not print, such as timers.
+// A BGP group may be put among the peers, if it is also named in bgp.groups or some peer inherits from it.
 //
 // After the last read, the node is tidied, so data need not do it: MAC addresses and OSPF areas take one spelling;
 // link-local addresses move to link_local; loopback-network, link-local and multicast addresses and routes go; of
@@ -66,8 +70,10 @@ import (
 // "fixes" holds, by name, the configuration lines that mend one thing, with {values} from the diagnosis. A line
 // that ends up empty is dropped. Filters work as above, and add these for a prefix: address, mask, length. A finding
 // has no fix on a platform that lacks the name. A name may be followed by ".ipv4" or ".ipv6", which is tried
-// first. definitions/frr/state.yaml and definitions/linux/state.yaml use every name between them, and show
-// its values.
+// first; OSPFv3 tries only ".ipv6". Each fix starts at the top of configuration mode and must end there.
+// definitions/frr/state.yaml and definitions/linux/state.yaml show the names and their values. Switches add
+// access_vlan, trunk_vlan (allow one more), native_vlan, and trunk (make the port one), and routers add
+// subinterface_vlan, all with {interface} and {vlan}.
 type State struct {
 	layers []*yaml.Node
 	rules  func() (*StateRules, error)

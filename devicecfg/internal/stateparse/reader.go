@@ -51,9 +51,6 @@ func compile(p *platform.Platform) (*Reader, error) {
 	reader := &Reader{platform: p.Name, source: source}
 	for _, one := range source.Reads {
 		compiled, err := compileRead(one, source.Words)
-		if err == nil && !p.OnlyReads(one.Command) {
-			err = errors.New(`it is not among the commands that the platform's "reads" allows`)
-		}
 		if err != nil {
 			return nil, fmt.Errorf("%q: %w", one.Command, err)
 		}

@@ -220,6 +220,7 @@ func inherit(peer, group network.BGPPeer) network.BGPPeer {
 		}
 		own.NextHopSelf, own.Client = own.NextHopSelf || given.NextHopSelf, own.Client || given.Client
 		own.AllowOwnAS, own.OriginateDefault = own.AllowOwnAS || given.AllowOwnAS, own.OriginateDefault || given.OriginateDefault
+		own.OverrideAS = own.OverrideAS || given.OverrideAS
 		own.MaxPrefixes, own.In, own.Out = cmp.Or(own.MaxPrefixes, given.MaxPrefixes), inheritPolicies(own.In, given.In), inheritPolicies(own.Out, given.Out)
 	}
 	return peer

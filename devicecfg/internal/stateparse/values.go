@@ -29,7 +29,10 @@ func store(field reflect.Value, value string) (err error) {
 	case *bool:
 		*target, err = strconv.ParseBool(value)
 	case *int:
-		*target, err = strconv.Atoi(value)
+		before := *target
+		if *target, err = strconv.Atoi(value); value[0] == '+' {
+			*target += before
+		}
 	case *uint32:
 		*target, err = parseAS(value)
 	default:
