@@ -155,8 +155,7 @@ func sourceFor(target Target, template templates.Template) (templates.Template, 
 	if p.Name == "" {
 		return template, errors.New("a dry run of a built-in template needs the device's platform")
 	}
-	text, err := templates.Builtin(strings.TrimSpace(template.Text), p.Name)
-	return templates.Template{Text: text}, err
+	return templates.BuiltinTemplate(template.Text, p.Name)
 }
 
 // withoutBlankLines splits text and removes the empty lines that a template's own tags leave, except inside text blocks.

@@ -32,16 +32,19 @@ func builtinPaths() []string {
 
 func builtinName(file string) string { return strings.TrimSuffix(path.Base(file), ".j2") }
 
-// withBuiltinVars adds to an error the variables of the built-in templates that source holds.
-func withBuiltinVars(err error, source string) error {
-	told := map[string]bool{}
-	for _, file := range builtinPaths() {
-		text, _ := builtinFiles.ReadFile(file) // it is compiled in
-		if name := builtinName(file); !told[name] && strings.Contains(source, string(text)) {
-			told[name], err = true, fmt.Errorf("%w\n%s%s takes vars such as %s", err, BuiltinPrefix, name, builtinVars[name])
+// BuiltinTemplate returns one or more built-in templates, named with spaces or line breaks between them, as one.
+func BuiltinTemplate(names, platform string) (Template, error) {
+	var template Template
+	for name := range strings.FieldsSeq(names) {
+		text, err := Builtin(name, platform)
+		if err != nil {
+			return Template{}, err
 		}
+		name = strings.TrimPrefix(name, BuiltinPrefix)
+		template.Text += text + "\n"
+		template.Usage = strings.TrimSpace(fmt.Sprintf("%s\n%s%s takes vars such as %s", template.Usage, BuiltinPrefix, name, builtinVars[name]))
 	}
-	return err
+	return template, nil
 }
 
 // Builtin returns the source of a built-in template (interfaces, static_routes, ospf, bgp or vlans)

@@ -8,15 +8,15 @@ import (
 
 func TestABuiltinWithoutItsVariablesShowsSomeThatWork(t *testing.T) {
 	for _, file := range builtinPaths() {
-		source, _ := Builtin(builtinName(file), path.Base(path.Dir(file)))
-		_, err := Render(t.Context(), source, []Vars{{}})
+		template, _ := BuiltinTemplate(builtinName(file), path.Base(path.Dir(file)))
+		_, err := template.Render(t.Context(), []Vars{{}})
 		if err == nil {
 			t.Fatalf("%s needs no variables", file)
 		}
 		_, example, _ := strings.Cut(err.Error(), "takes vars such as ")
 		var vars Vars
 		if err = vars.UnmarshalJSON([]byte(example)); err == nil {
-			_, err = Render(t.Context(), source, []Vars{vars})
+			_, err = template.Render(t.Context(), []Vars{vars})
 		}
 		if err != nil {
 			t.Errorf("%s with %q: %v", file, example, err)

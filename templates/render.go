@@ -83,7 +83,7 @@ func (t Template) Render(ctx context.Context, perDevice []Vars) ([]string, error
 			err = fmt.Errorf("%w\n%s", err, t.Usage)
 		}
 		if err != nil {
-			return nil, &EntryError{i, withBuiltinVars(err, source)}
+			return nil, &EntryError{i, err}
 		}
 		if total += len(text); total > MaxOutputBytes {
 			return nil, fmt.Errorf("the text for all devices is over the limit of %d MiB; render fewer at once", MaxOutputBytes>>20)

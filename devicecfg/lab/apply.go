@@ -2,7 +2,6 @@ package lab
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -74,9 +73,10 @@ func (r Runner) Apply(ctx context.Context, file *labfile.File, options ApplyOpti
 // applyJob is one call of Apply.
 type applyJob struct {
 	Runner
-	options ApplyOptions
-	plan    *topology.Plan
-	nodes   []wanted
+	options  ApplyOptions
+	plan     *topology.Plan
+	resolved *Resolved
+	nodes    []wanted
 	// trustSaved is device.trustSaved.
 	trustSaved bool
 
@@ -87,20 +87,14 @@ type applyJob struct {
 
 // plan checks the whole file: what the server must have, then every node's configuration.
 func (r Runner) plan(ctx context.Context, file *labfile.File, options ApplyOptions) (*applyJob, error) {
-	plan, err := topology.NewPlan(ctx, r.Client, file, options.Prune)
-	problems, isMistake := errors.AsType[*labfile.Problems](err)
-	if !isMistake {
-		if problems = (&labfile.Problems{Origin: file.Origin}); err != nil {
-			return nil, err
-		}
+	plan, resolved, err := r.resolve(ctx, file, options.Prune)
+	if err != nil {
+		return nil, err
 	}
 	if options.Adopt {
 		plan.Adopt()
 	}
-	job := &applyJob{Runner: r, options: options, plan: plan, changes: []topology.Change{}}
-	if job.nodes, err = r.render(ctx, file, plan, problems); err != nil {
-		return nil, err
-	}
+	job := &applyJob{Runner: r, options: options, plan: plan, resolved: resolved, nodes: resolved.wanted(), changes: []topology.Change{}}
 	computers := 0
 	for _, node := range job.nodes {
 		if node.platform == "vpcs" && node.config != "" {
@@ -108,11 +102,12 @@ func (r Runner) plan(ctx context.Context, file *labfile.File, options ApplyOptio
 		}
 	}
 	job.trustSaved = computers > MaxAskedVPCS && !options.Recheck
-	return job, problems.Err()
+	return job, nil
 }
 
 func (j *applyJob) run(ctx context.Context) error {
 	record := j.plan.Live.Record
+	record.Assign(j.resolved.design.Assigned)
 	for _, node := range j.nodes {
 		if record.Node(node.name).Platform != node.platform {
 			record.Edit(node.name, func(noted *topology.NodeRecord) { noted.Platform = node.platform })

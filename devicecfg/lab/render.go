@@ -4,15 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
 	"strings"
 
 	"github.com/gns3kit/gns3kit/devicecfg"
-	"github.com/gns3kit/gns3kit/devicecfg/gns3node"
+	"github.com/gns3kit/gns3kit/devicecfg/lab/internal/intent"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 	"github.com/gns3kit/gns3kit/gns3client"
-	"github.com/gns3kit/gns3kit/gns3client/topology"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 	"github.com/gns3kit/gns3kit/templates"
+	"github.com/gns3kit/gns3kit/templates/textfile"
 )
 
 // wanted is what a file asks of one node's command line.
@@ -23,97 +24,120 @@ type wanted struct {
 	config   string
 }
 
-// render works out each node's platform and configuration, and adds to problems what is wrong with them.
-func (r Runner) render(ctx context.Context, file *labfile.File, plan *topology.Plan, problems *labfile.Problems) ([]wanted, error) {
-	nodes := make([]wanted, len(file.Nodes))
-	var sources []string
-	users := map[string][]int{}
-	for i, node := range file.Nodes {
-		planned, template, _ := plan.Node(i)
-		nodes[i] = wanted{name: node.Name, platform: platformOf(node, planned, template, problems)}
-		source := sourceOf(node, planned, nodes[i].platform, problems)
-		if node.Literal || !templates.HasTags(source) {
-			nodes[i].config = source
+func (r *Resolved) wanted() []wanted {
+	nodes := make([]wanted, len(r.Configs))
+	for i, node := range r.Network.Nodes {
+		nodes[i] = wanted{node.Name, node.Platform, r.Configs[i]}
+	}
+	return nodes
+}
+
+// render fills in Configs, and adds to problems what is wrong with them.
+func (r *Resolved) render(ctx context.Context, devices []intent.Device, problems *labfile.Problems) {
+	generated, own := make([]templates.Template, len(devices)), make([]templates.Template, len(devices))
+	ofPlatform := map[*platform.Platform]templates.Template{}
+	for i, node := range r.File.Nodes {
+		own[i] = r.ownTemplate(i, devices[i], problems)
+		p := devices[i].Platform
+		if !r.design.Generates(i) {
 			continue
 		}
-		if users[source] == nil {
-			sources = append(sources, source)
-		}
-		users[source] = append(users[source], i)
-	}
-	for _, source := range sources {
-		renderShared(ctx, file, source, users[source], nodes, problems)
-	}
-	for i, node := range file.Nodes {
-		if node.IP != "" {
-			address, err := devicecfg.VPCSAddress(node.IP, "", node.Gateway)
-			if nodes[i].config = address + "\n" + nodes[i].config; err != nil {
-				problems.Add(node.LineOf("ip"), "%v", err)
+		if _, read := ofPlatform[p]; !read {
+			text, err := p.File(platform.IntentTemplate)
+			if ofPlatform[p] = (templates.Template{Name: p.Name + "/" + platform.IntentTemplate, Text: text}); err != nil {
+				problems.Add(node.LineOf("platform"), "%v", err)
 			}
 		}
-		if strings.TrimSpace(nodes[i].config) == "" {
-			nodes[i].config = ""
-		} else if err := r.checkLines(ctx, nodes[i]); err != nil {
+		generated[i] = ofPlatform[p]
+	}
+	vars := renderVars{Resolved: r}
+	r.Configs = vars.renderEach(ctx, generated, false, problems)
+	for i, text := range vars.renderEach(ctx, own, true, problems) {
+		node := r.File.Nodes[i]
+		if r.Configs[i] = withoutBlankLines(r.Configs[i]) + text; strings.TrimSpace(r.Configs[i]) == "" {
+			r.Configs[i] = ""
+		} else if err := devicecfg.CheckLines(r.Network.Nodes[i].Platform, strings.Split(textfile.UnixLines(r.Configs[i]), "\n")); err != nil {
 			problems.Add(node.LineOf("config"), "the configuration of %s: %v", node.Name, err)
 		}
 	}
-	return nodes, context.Cause(ctx)
 }
 
-func platformOf(node labfile.Node, planned gns3client.Node, template string, problems *labfile.Problems) string {
-	if node.Platform == "" {
-		return guessPlatform(planned, template)
-	}
-	kind, err := platform.Lookup(node.Platform)
-	if err != nil {
-		problems.Add(node.LineOf("platform"), "%v", err)
-		return ""
-	}
-	return kind.Name
-}
-
-func sourceOf(node labfile.Node, planned gns3client.Node, platformName string, problems *labfile.Problems) string {
-	if node.Config != "" && planned.AlwaysOn() {
-		problems.Add(node.LineOf("config"), "%s is a built-in %s, which takes no config; set its ports in properties", node.Name, planned.Type)
-		return ""
-	}
-	if !strings.HasPrefix(node.Config, templates.BuiltinPrefix) {
-		return node.Config
-	}
-	// Several built-in templates may follow each other, one to a line.
-	var source strings.Builder
-	for name := range strings.FieldsSeq(node.Config) {
-		part, err := templates.Builtin(name, platformName)
+func (r *Resolved) ownTemplate(index int, device intent.Device, problems *labfile.Problems) templates.Template {
+	node := r.File.Nodes[index]
+	switch {
+	case node.Config != "" && gns3client.Node{Type: device.Type}.AlwaysOn():
+		problems.Add(node.LineOf("config"), "%s is a built-in %s, which takes no config; set its ports in properties", node.Name, device.Type)
+		return templates.Template{}
+	case strings.HasPrefix(node.Config, templates.BuiltinPrefix):
+		template, err := templates.BuiltinTemplate(node.Config, r.Network.Nodes[index].Platform)
 		if err != nil {
 			problems.Add(node.LineOf("config"), "%v", err)
 		}
-		source.WriteString(part + "\n")
+		return template
 	}
-	return source.String()
+	folder := path.Dir(strings.ReplaceAll(node.ConfigFile, `\`, "/"))
+	return templates.Template{Name: node.ConfigFile, Text: node.Config, Files: r.File.Files.Sub(folder)}
 }
 
-// renderShared renders one template for all the nodes that use it.
-func renderShared(ctx context.Context, file *labfile.File, source string, users []int, nodes []wanted, problems *labfile.Problems) {
-	perNode := make([]templates.Vars, len(users))
-	for i, user := range users {
-		perNode[i] = templates.NameVars(file.Nodes[user].Name).Merge(file.Nodes[user].Vars)
-	}
-	texts, err := templates.Render(ctx, source, perNode)
-	if entry, ok := errors.AsType[*templates.EntryError](err); ok {
-		node := file.Nodes[users[entry.Entry]]
-		problems.Add(node.LineOf("vars"), "node %q: %s: %v", node.Name, cmp.Or(node.ConfigFile, "its config"), entry.Err)
-	} else if node := file.Nodes[users[0]]; err != nil {
-		problems.Add(node.LineOf("config"), "%s: %v", cmp.Or(node.ConfigFile, "config"), err)
-	}
-	for i, text := range texts {
-		nodes[users[i]].config = text
-	}
+// renderVars makes the variable nodes only once a template needs it.
+type renderVars struct {
+	*Resolved
+	nodes templates.Vars
 }
 
-// checkLines finds what a push would refuse before sending, such as a banner without its end.
-func (r Runner) checkLines(ctx context.Context, node wanted) error {
-	target := gns3node.Target(nil, gns3client.Node{Name: node.name}, node.platform)
-	entries := []devicecfg.Entry{{Target: target, Commands: []string{node.config}}}
-	_, err := only(r.Pool.Push(ctx, entries, devicecfg.PushOptions{Changes: devicecfg.Changes{DryRun: true}}))
-	return err
+func (v *renderVars) of(node labfile.Node) templates.Vars {
+	if v.nodes.Len() == 0 {
+		v.nodes = v.design.Vars()
+	}
+	vars := templates.NameVars(node.Name)
+	own, _ := v.nodes.Get(node.Name)
+	vars.Set("node", own)
+	vars.Set("nodes", v.nodes)
+	return vars
+}
+
+// renderEach renders each node's template, compiling only once one that nodes share. The user's own get the user's vars too.
+func (v *renderVars) renderEach(ctx context.Context, perNode []templates.Template, isOwn bool, problems *labfile.Problems) []string {
+	nodes, texts := v.File.Nodes, make([]string, len(perNode))
+	var distinct []templates.Template
+	users, vars := map[templates.Template][]int{}, map[templates.Template][]templates.Vars{}
+	for i, template := range perNode {
+		if isOwn && nodes[i].Literal || !templates.HasTags(template.Text) {
+			texts[i] = template.Text
+			continue
+		}
+		if users[template] == nil {
+			distinct = append(distinct, template)
+		}
+		nodeVars := v.of(nodes[i])
+		if isOwn {
+			nodeVars = nodeVars.Merge(nodes[i].Vars)
+		}
+		users[template], vars[template] = append(users[template], i), append(vars[template], nodeVars)
+	}
+	for _, template := range distinct {
+		rendered, err := template.Render(ctx, vars[template])
+		if entry, ok := errors.AsType[*templates.EntryError](err); ok {
+			node := nodes[users[template][entry.Entry]]
+			problems.Add(node.LineOf("vars"), "node %q: %s: %v", node.Name, cmp.Or(template.Name, "its config"), entry.Err)
+		} else if err != nil {
+			problems.Add(nodes[users[template][0]].LineOf("config"), "%s: %v", cmp.Or(template.Name, "config"), err)
+		}
+		for i, text := range rendered {
+			texts[users[template][i]] = text
+		}
+	}
+	return texts
+}
+
+// withoutBlankLines lets a platform's template put each tag on a line of its own.
+func withoutBlankLines(text string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(line, " \n"); line != "" {
+			kept.WriteString(line)
+			kept.WriteByte('\n')
+		}
+	}
+	return kept.String()
 }

@@ -23,7 +23,7 @@ type Intent struct {
 	// Interfaces turn GNS3's name for a port into the device's. The first that matches holds.
 	Interfaces []InterfaceRule `yaml:"interfaces"`
 	// Management matches the interfaces that a link gets only by naming them.
-	Management *regexp.Regexp `yaml:"management"`
+	Management Patterns `yaml:"management"`
 	// Ports are the ports to assume with no server to ask. The first that matches holds.
 	Ports []PortNaming `yaml:"ports"`
 	// NeedsAdvertisements is set for a host that finds its IPv6 gateway only by router advertisements.

@@ -123,9 +123,6 @@ func (p *Plan) predict(wanted labfile.Node) *nodePlan {
 		}
 		planned.node.ComputeID = compute.ID
 	}
-	if wanted.IP != "" && planned.node.Type != "vpcs" {
-		p.problems.Add(wanted.LineOf("ip"), "ip is for VPCS nodes; give %s its addresses in config", wanted.Name)
-	}
 	return planned
 }
 

@@ -132,7 +132,7 @@ func TestMistakesThatOnlyTheServerShows(t *testing.T) {
     - [old:f0/0, r3]`, Live{}, false)
 	got := fmt.Sprint(p.problems.Err())
 	wants := []string{`line 5: compute "secnod" is not on the server; did you mean "second"`, `line 5: template "FRR" has no property "rma"; did you mean "ram"`,
-		`line 6: template "frrr" is not on the server; did you mean "FRR"`, `line 7: compute "gone" is not connected`, "line 7: ip is for VPCS",
+		`line 6: template "frrr" is not on the server; did you mean "FRR"`, `line 7: compute "gone" is not connected`,
 		`line 11: node "r1" has no port "e9"`, "line 13: port r1:Ethernet0 is Ethernet0, which line 12 already uses", `line 14: node "pc" has no free ethernet port`}
 	for _, want := range wants {
 		if !strings.Contains(got, want) || len(p.problems.List) != len(wants) {

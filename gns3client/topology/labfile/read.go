@@ -86,6 +86,20 @@ func siblings(root *os.Root, name string) []string {
 
 // parse decodes the text, then checks its parts against each other.
 func (d *decoder) parse(text string) (*File, error) {
+	root, ok := d.root(text)
+	if !ok {
+		return nil, d.Err()
+	}
+	file := d.file(root)
+	file.validate(&d.Problems)
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+// root reads the text as YAML.
+func (d *decoder) root(text string) (root entry, ok bool) {
 	hidden, references := hideReferences(text)
 	root, err := values.Dialect{Expand: func(text string, line int) string { return d.restoreReferences(text, line, references) }}.Read(hidden)
 	switch located, hasLine := errors.AsType[*values.LineError](err); {
@@ -98,13 +112,5 @@ func (d *decoder) parse(text string) (*File, error) {
 	case path.Ext(root.Text()) == ".yaml" || path.Ext(root.Text()) == ".yml":
 		d.Add(0, "%.100q is a file's name; give the file's text", root.Text())
 	}
-	if len(d.List) > 0 {
-		return nil, d.Err()
-	}
-	file := d.file(root)
-	file.validate(&d.Problems)
-	if err := d.Err(); err != nil {
-		return nil, err
-	}
-	return file, nil
+	return root, len(d.List) == 0
 }
