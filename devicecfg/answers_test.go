@@ -7,8 +7,6 @@ import (
 
 	"github.com/gns3kit/gns3kit/api-tests/fakedevice"
 	"github.com/gns3kit/gns3kit/devicecfg"
-	"github.com/gns3kit/gns3kit/devicecfg/internal/configtext"
-	"github.com/gns3kit/gns3kit/devicecfg/platform"
 )
 
 func TestARejectionShapedLikeALogMessage(t *testing.T) {
@@ -109,16 +107,4 @@ func TestAPastedRunningConfiguration(t *testing.T) {
 		r.succeeded(r.push("Building configuration...\r\n\r\nCurrent configuration : 40 bytes\r\n!\r\ninterface e0\r\n!\r\nend\r\n"))
 		r.applied("interface e0")
 	})
-}
-
-func TestOrderMattersOnlyWhereTheDeviceGoesByIt(t *testing.T) {
-	const first, second = "ip prefix-list P seq 5 permit any\n", "ip prefix-list Q seq 5 deny any\n"
-	for name, differs := range map[string]bool{"frr": false, "ios": true} {
-		kind, err := platform.Lookup(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		equal(t, configtext.Diff(kind, first+second, second+first) != "", differs)
-		equal(t, configtext.Diff(kind, "vrf a\n "+first+"vrf b\n "+second, "vrf a\n "+second+"vrf b\n "+first) != "", true)
-	}
 }

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/devicecfg/internal/configtext"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/configtree"
 	"github.com/gns3kit/gns3kit/templates/textfile"
 	"github.com/gns3kit/gns3kit/terminal/stream"
 )
@@ -86,18 +86,13 @@ func (s *Session) Running(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	command := conn.Platform.Running.Command
-	if command == "" {
-		return "", fmt.Errorf("the platform %s defines no running configuration", conn.Platform.Name)
-	}
-	output, err := conn.Show(ctx, command)
-	if err != nil {
-		return "", fmt.Errorf("%q: %w", command, s.failed(err))
-	}
-	if complete := conn.Platform.Running.Complete; len(complete) > 0 && !complete.Match(output[max(0, len(output)-200):]) {
-		return "", fmt.Errorf("%q did not print a whole configuration: it ended with %q", command, output[max(0, len(output)-200):])
-	}
-	return configtext.FromOutput(conn.Platform, output)
+	return configtree.Fetch(conn.Platform, func(command string) (string, error) {
+		output, err := conn.Show(ctx, command)
+		if err != nil {
+			err = fmt.Errorf("%.60q: %w", command, s.failed(err))
+		}
+		return output, err
+	})
 }
 
 // Backups says where the configurations to compare with, or to restore, are.
@@ -143,7 +138,7 @@ func (b Backups) fileOf(target Target) string {
 // asSaved hides the secrets in running if they are hidden in the backup, as in one that came from a Result.
 func asSaved(target Target, saved, running string) string {
 	if strings.Contains(saved, stream.Redacted) {
-		return target.Login.redactor()(running)
+		return target.redactor()(running)
 	}
 	return running
 }
@@ -169,7 +164,7 @@ func (p *Pool) Diff(ctx context.Context, targets []Target, options DiffOptions) 
 		result.File = options.fileOf(s.target)
 		running, err := s.Running(ctx)
 		if err == nil {
-			result.Output = configtext.Diff(s.conn.Platform, saved[device], asSaved(s.target, saved[device], running))
+			result.Output = configtree.Parse(s.conn.Platform, asSaved(s.target, saved[device], running)).Diff(saved[device])
 			result.Differs = new(result.Output != "")
 		}
 		return err

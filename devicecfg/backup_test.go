@@ -48,7 +48,7 @@ func TestBackupDiffRestore(t *testing.T) {
 
 		options := devicecfg.RestoreOptions{Backups: devicecfg.Backups{Dir: dir}, Changes: devicecfg.Changes{DryRun: true}}
 		before := r.device.Applied()
-		contains(r.T, r.succeeded(r.restore(options)).Output, "no "+route, "interface e0\nno shutdown\nexit\n")
+		contains(r.T, r.succeeded(r.restore(options)).Output, "no "+route, "interface e0\nno shutdown\nexit")
 		r.applied(before...)
 
 		options.Changes = devicecfg.Changes{Save: true}
@@ -95,10 +95,10 @@ func TestAnIncompleteConfigurationKeepsTheOldBackup(t *testing.T) {
 func TestCommands(t *testing.T) {
 	for _, test := range []struct{ platform, from, to, want string }{
 		{"frr", "router bgp 1\n address-family ipv4 unicast\n  network 10.0.0.0/8\n exit-address-family\nexit\n", "router bgp 1\nexit\nrouter ospf\nexit\n",
-			"router bgp 1|address-family ipv4 unicast|no network 10.0.0.0/8|exit-address-family|exit|router ospf|exit"},
+			"router ospf|exit|router bgp 1|address-family ipv4 unicast|no network 10.0.0.0/8|exit-address-family|exit"},
 		{"cisco_ios", "interface Lo1\n ip address 10.0.0.1 255.0.0.0\n!\nno ip domain lookup\n", "hostname r1\n",
-			"ip domain lookup|interface Lo1|no ip address 10.0.0.1 255.0.0.0|exit|no interface Lo1|hostname r1"},
-		{"huawei", "interface Lo0\n#\n ip route-static a\n#\n", "interface Lo0\n#\n ip route-static b\n#\n", "undo ip route-static a|ip route-static b"},
+			"hostname r1|ip domain lookup|interface Lo1|no ip address 10.0.0.1 255.0.0.0|exit|no interface Lo1"},
+		{"huawei", "interface Lo0\n#\n ip route-static a\n#\n", "interface Lo0\n#\n ip route-static b\n#\n", "ip route-static b|undo ip route-static a"},
 		{"cisco_xr", "route-policy A\n  pass\nend-policy\n", "route-policy A\n  set med 1\n  pass\nend-policy\n", "route-policy A|  set med 1|  pass|end-policy"},
 		{"junos", "set a 1\nset b 2\n", "set a 1\nset b 3\n", "delete b 2|set b 3"},
 		{"fortinet", "set password ENC 1\n", "set password ENC 2\n", ""},

@@ -4,16 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/devicecfg/internal/configtext"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/configtree"
 	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 	"github.com/gns3kit/gns3kit/terminal/stream"
 )
 
-// restorePasses allows for a removal that takes other lines with it, which a second pass puts back.
-const restorePasses = 2
+// restorePasses allows for the additions, the removals, and putting back what a removal took with it.
+const restorePasses = 4
 
 // RestoreOptions adjusts Restore.
 type RestoreOptions struct {
@@ -21,6 +22,8 @@ type RestoreOptions struct {
 	Backups
 	// KeepExtra leaves the lines that the device has and the backup lacks.
 	KeepExtra bool
+	// Force allows a plan that removes most of the configuration, or may cut the session off.
+	Force bool
 }
 
 // Restore sends what it takes to make each running configuration match its backup, then reads it back.
@@ -57,53 +60,95 @@ type restoration struct {
 }
 
 func (r restoration) run(ctx context.Context) error {
-	if _, err := r.readyFor(ctx, r.options.Changes); err != nil {
-		return err
-	}
-	running, err := r.Running(ctx)
+	conn, err := r.readyFor(ctx, r.options.Changes)
 	if err != nil {
 		return err
 	}
-	kind := r.conn.Platform
 	// A line that the device would misread matters only if the device lacks it, and send checks those.
-	lenient := *kind
+	lenient := *conn.Platform
 	lenient.Misreads = nil
 	if _, err := console.Script(&lenient, splitLines(r.saved)); err != nil {
 		return fmt.Errorf("nothing was sent: the backup's %w", err)
 	}
-	if configtext.Diff(kind, r.saved, "") == "" {
+	if !r.options.Force && len(configtree.Parse(conn.Platform, r.saved).Children) == 0 {
 		return errors.New("nothing was sent: the backup holds no configuration, so restoring it would remove everything")
 	}
-	running = asSaved(r.target, r.saved, running)
-	if r.options.DryRun {
-		r.result.Output, r.result.DryRun = strings.Join(linesOf(r.plan(running)), "\n"), true
-		return nil
+	running, err := r.read(ctx)
+	if err != nil {
+		return err
 	}
+	plan := r.plan(running)
+	if err = r.refusal(ctx, plan); err != nil || r.options.DryRun {
+		r.result.Output, r.result.DryRun = strings.Join(configtree.Lines(plan.Commands()), "\n"), true
+		return err
+	}
+	return r.converge(ctx, running)
+}
+
+// converge sends plans, each made from what the device then holds, until nothing is left that could help.
+func (r restoration) converge(ctx context.Context, running *configtree.Tree) error {
 	r.result.Applied = new(0)
 	var failure error
+	var previous []configtree.Command
+	// respelt holds the lines that appeared in place of ours, in the device's own spelling.
+	respelt := map[string]bool{}
 	for pass := 0; pass < restorePasses && failure == nil; pass++ {
-		plan := r.plan(running)
-		if len(plan) == 0 || (pass > 0 && kind.Running.Replay) {
+		plan := r.plan(running.Without(func(line *configtree.Node) bool { return respelt[line.ID()] }))
+		commands := plan.Commands()
+		if additions := plan.Additions().Commands(); pass == 0 && len(additions) > 0 {
+			commands = additions
+		}
+		if len(commands) == 0 || slices.Equal(commands, previous) {
 			break
 		}
-		if failure = r.send(ctx, plan); console.Uncertain(failure) || errors.Is(failure, console.ErrLinkLost) {
+		if failure = r.send(ctx, commands); console.Uncertain(failure) || errors.Is(failure, console.ErrLinkLost) {
 			return failure
 		}
-		readBack, err := r.Running(ctx)
+		readBack, err := r.read(ctx)
 		if err != nil {
 			return errors.Join(failure, fmt.Errorf("cannot read the configuration back: %w", err))
 		}
-		running = asSaved(r.target, r.saved, readBack)
+		for _, line := range plan.Respelt(readBack) {
+			respelt[line.ID()] = true
+		}
+		running, previous = readBack, commands
 	}
 	return r.conclude(ctx, running, failure)
 }
 
-func (r restoration) plan(running string) []configtext.Command {
-	return configtext.Plan(r.conn.Platform, running, r.saved, r.options.KeepExtra)
+func (r restoration) read(ctx context.Context) (*configtree.Tree, error) {
+	running, err := r.Running(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return configtree.Parse(r.conn.Platform, asSaved(r.target, r.saved, running)), nil
 }
 
-func (r restoration) conclude(ctx context.Context, running string, failure error) error {
-	remaining := configtext.Diff(r.conn.Platform, r.saved, running)
+func (r restoration) plan(running *configtree.Tree) configtree.Plan {
+	wanted := running.Read(r.saved, configtree.Whole)
+	if r.options.KeepExtra {
+		wanted.Scope = configtree.Part
+	}
+	return running.Plan(wanted)
+}
+
+// refusal says why a plan is too dangerous to send unasked.
+func (r restoration) refusal(ctx context.Context, plan configtree.Plan) error {
+	if r.options.Force {
+		return nil
+	}
+	err := plan.Sweeping()
+	if path, overNetwork := r.target.path(ctx); err == nil && overNetwork {
+		err = plan.Cuts(path)
+	}
+	if err != nil {
+		return fmt.Errorf("refused, and nothing was sent: %w; if the plan is what you want, force it", err)
+	}
+	return nil
+}
+
+func (r restoration) conclude(ctx context.Context, running *configtree.Tree, failure error) error {
+	remaining := running.Diff(r.saved)
 	r.result.Differs, r.result.Saved = new(remaining != ""), new(false)
 	if remaining != "" {
 		r.result.Output = remaining
@@ -111,7 +156,7 @@ func (r restoration) conclude(ctx context.Context, running string, failure error
 	switch {
 	case failure != nil:
 		return failure
-	case remaining != "" && (!r.options.KeepExtra || len(r.plan(running)) > 0):
+	case remaining != "" && (!r.options.KeepExtra || len(r.plan(running).Commands()) > 0):
 		return errors.New("the configuration still differs from the backup; the output shows how")
 	case !r.options.Save:
 		return nil
@@ -123,7 +168,7 @@ func (r restoration) conclude(ctx context.Context, running string, failure error
 	})
 }
 
-func (r restoration) send(ctx context.Context, plan []configtext.Command) error {
+func (r restoration) send(ctx context.Context, plan []configtree.Command) error {
 	var steps []console.Step
 	number := 1
 	for _, command := range plan {
@@ -136,12 +181,12 @@ func (r restoration) send(ctx context.Context, plan []configtext.Command) error 
 			return err
 		}
 		for _, step := range scripted {
-			step.Number, step.Optional = number, command.Removal
+			step.Number, step.Optional = number, command.Optional
 			steps = append(steps, step)
 		}
 		number += len(lines)
 	}
-	return r.audited("device_restore", linesOf(plan), func() error {
+	return r.audited("device_restore", configtree.Lines(plan), func() error {
 		outcome, err := r.conn.Push(ctx, steps, false, func(int) {})
 		outcome.Applied += *r.result.Applied
 		outcome.Transcript = strings.TrimSpace(r.result.Output + "\n" + outcome.Transcript)
@@ -150,19 +195,12 @@ func (r restoration) send(ctx context.Context, plan []configtext.Command) error 
 	})
 }
 
-func linesOf(plan []configtext.Command) []string {
-	var lines []string
-	for _, command := range plan {
-		lines = append(lines, splitLines(command.Text)...)
-	}
-	return lines
-}
-
 // Commands returns the lines that turn one configuration of a platform into another, as Restore would send them.
 func Commands(platformName, from, to string) ([]string, error) {
-	kind, err := platform.Lookup(platformName)
+	p, err := platform.Lookup(platformName)
 	if err != nil {
 		return nil, err
 	}
-	return linesOf(configtext.Plan(kind, from, to, false)), nil
+	running := configtree.Parse(p, from)
+	return configtree.Lines(running.Plan(running.Read(to, configtree.Whole)).Commands()), nil
 }

@@ -69,7 +69,7 @@ func (r *Result) finish(target Target, err error) error {
 	if line, ok := errors.AsType[*console.LineError](err); ok {
 		r.FailedLine = line.Number
 	}
-	redact := target.Login.redactor()
+	redact := target.redactor()
 	r.Output, r.Error = redact(r.Output), redact(r.Error)
 	for _, texts := range [][]string{r.Logs, r.Notes} {
 		for i := range texts {

@@ -161,7 +161,7 @@ func (s *Session) report(operation func(*Result) error) (Result, error) {
 
 // audited records an action before it is done, and how it went. The device's own words stay out of the log.
 func (s *Session) audited(event string, lines []string, action func() error) error {
-	redact := s.target.Login.redactor()
+	redact := s.target.redactor()
 	record := audit.Record{Event: event, Device: s.target.Name, Command: s.target.Key, Lines: make([]string, len(lines))}
 	for i, line := range lines {
 		record.Lines[i] = redact(line)

@@ -74,7 +74,7 @@ func (s *Session) show(ctx context.Context, commands []string, r reader, result 
 	if err != nil {
 		return err
 	}
-	r.redact = s.target.Login.redactor()
+	r.redact = s.target.redactor()
 	return s.audited("device_show", commands, func() error { return r.runAll(ctx, commands, result) })
 }
 

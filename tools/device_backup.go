@@ -84,6 +84,7 @@ func diffConfigs(ctx context.Context, c *call, in savedConfigs) (batch[devicecfg
 func restoreConfigs(ctx context.Context, c *call, in struct {
 	savedConfigs
 	KeepExtra bool `json:"keep_extra,omitempty"`
+	Force     bool `json:"force,omitempty" help:"Allow a plan that removes most lines or may cut the session"`
 	changeArguments
 },
 ) (batch[devicecfg.Result], error) {
@@ -91,6 +92,6 @@ func restoreConfigs(ctx context.Context, c *call, in struct {
 	if err != nil {
 		return nil, err
 	}
-	options := devicecfg.RestoreOptions{Changes: in.changes(in.batch(c)), Backups: backups, KeepExtra: in.KeepExtra}
+	options := devicecfg.RestoreOptions{Changes: in.changes(in.batch(c)), Backups: backups, KeepExtra: in.KeepExtra, Force: in.Force}
 	return deviceResults(c.pool.Restore(ctx, targets, options))
 }

@@ -66,6 +66,7 @@ func newRestoreCommand() *cobra.Command {
 	c.addBackupFlags(&dir)
 	c.addChangeFlags(&options.Changes)
 	c.Flags().BoolVar(&options.KeepExtra, "keep-extra", false, "leave the lines that a device has and its backup lacks")
+	c.Flags().BoolVar(&options.Force, "force", false, "send a plan even if it removes most of a configuration, or may cut the session off")
 	return c.Command
 }
 

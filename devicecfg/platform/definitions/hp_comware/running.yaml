@@ -1,2 +1,4 @@
 running:
   volatile: '^ version '
+  transactions:
+    timed: {commit: [], confirm: []}

@@ -1,0 +1,3 @@
+running:
+  transactions:
+    timed: {enter: [], armed: [], confirm: []}
