@@ -142,6 +142,8 @@ type Interface struct {
 	Unnumbered bool `json:"unnumbered,omitempty"`
 	// Advertises is set when it sends IPv6 router advertisements.
 	Advertises bool `json:"advertises,omitempty"`
+	// ProxyARP is set when it takes packets for any address that the node can route, as a serial line also does.
+	ProxyARP bool `json:"proxy_arp,omitempty"`
 	// NAT is set on the outer side of address translation.
 	NAT bool `json:"nat,omitempty"`
 

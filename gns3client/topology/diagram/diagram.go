@@ -35,6 +35,8 @@ type Node struct {
 	Status string
 	// At is where the user put the node. The places are kept if every node has one and no two overlap.
 	At *layout.Point
+	// Fault marks the node in red, with these words under it.
+	Fault string
 }
 
 // Link is one line of a diagram.
@@ -45,6 +47,9 @@ type Link struct {
 	Cut   bool
 	// Note is shown halfway, such as the link's filters.
 	Note string
+	// OnPath draws the link thick, as part of a traced path. Fault marks it in red, with these words in place of Note.
+	OnPath bool
+	Fault  string
 }
 
 // Render draws the graph as "png", "svg" or "mermaid".
@@ -85,6 +90,7 @@ const (
 	red       = "#dc2626"
 	amber     = "#d97706"
 	green     = "#16a34a"
+	paleRed   = "#fee2e2"
 )
 
 func statusColor(status string) string {

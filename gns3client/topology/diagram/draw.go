@@ -21,6 +21,7 @@ const (
 	// sharpPixels is the side up to which a small picture is enlarged, at most twofold.
 	sharpPixels = 1800
 	strokeWidth = 1.5
+	pathWidth   = 4.0
 	// baseline moves text from a box's centre to where it looks centred, as a share of its size.
 	baseline = 0.35
 )
@@ -56,8 +57,11 @@ func (s *scene) png() ([]byte, error) {
 	canvas := gg.NewContext(max(int(width*scale), 1), max(int(height*scale), 1))
 	canvas.SetHexColor(paper)
 	canvas.Clear()
-	canvas.SetLineWidth(max(strokeWidth*scale, 1))
 	for _, l := range s.lines {
+		canvas.SetLineWidth(max(strokeWidth*scale, 1))
+		if l.thick {
+			canvas.SetLineWidth(max(pathWidth*scale, 2))
+		}
 		canvas.SetDash()
 		if l.dashed {
 			canvas.SetDash(max(6*scale, 3), max(5*scale, 3))
@@ -68,6 +72,7 @@ func (s *scene) png() ([]byte, error) {
 		canvas.Stroke()
 	}
 	canvas.SetDash()
+	canvas.SetLineWidth(max(strokeWidth*scale, 1))
 	for _, b := range s.boxes {
 		x, y := place(b.centre)
 		roundedBox(canvas, x, y, b.width*scale/2, b.height*scale/2, b.corner*scale)
@@ -108,11 +113,14 @@ func (s *scene) svg() []byte {
 		`font-family="Helvetica, Arial, sans-serif" text-anchor="middle" stroke-width="%[5]g">`+"\n", width, height, s.low.X, s.low.Y, strokeWidth)
 	fmt.Fprintf(&out, `<rect x="%.0f" y="%.0f" width="%.0f" height="%.0f" fill="%s"/>`+"\n", s.low.X, s.low.Y, width, height, paper)
 	for _, l := range s.lines {
-		dashes := ""
+		look := ""
 		if l.dashed {
-			dashes = ` stroke-dasharray="6 5"`
+			look = ` stroke-dasharray="6 5"`
 		}
-		fmt.Fprintf(&out, `<path d="M%.1f %.1fL%.1f %.1f" stroke="%s"%s/>`+"\n", l.from.X, l.from.Y, l.to.X, l.to.Y, l.color, dashes)
+		if l.thick {
+			look += fmt.Sprintf(` stroke-width="%g"`, pathWidth)
+		}
+		fmt.Fprintf(&out, `<path d="M%.1f %.1fL%.1f %.1f" stroke="%s"%s/>`+"\n", l.from.X, l.from.Y, l.to.X, l.to.Y, l.color, look)
 	}
 	for _, b := range s.boxes {
 		low, _ := b.corners()

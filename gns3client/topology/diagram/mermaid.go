@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -16,6 +17,9 @@ func mermaid(graph Graph) []byte {
 		if node.Status != "" && node.Status != "started" {
 			label, class = label+" ("+node.Status+")", "down"
 		}
+		if node.Fault != "" {
+			label, class = label+" ("+node.Fault+")", "down"
+		}
 		fmt.Fprintf(&out, "  n%d%s\"%s\"%s:::%s\n", i, look.open, mermaidText(label), look.shut, class)
 	}
 	for i, link := range graph.Links {
@@ -23,15 +27,17 @@ func mermaid(graph Graph) []byte {
 		if link.Cut {
 			line, label = "-.-", label+" (cut)"
 		}
-		if link.Note != "" {
-			label += " (" + link.Note + ")"
+		if note := cmp.Or(link.Fault, link.Note); note != "" {
+			label += " (" + note + ")"
 		}
 		if label != "" {
 			line += `|"` + mermaidText(strings.TrimSpace(label)) + `"|`
 		}
 		fmt.Fprintf(&out, "  n%d %s n%d\n", link.Nodes[0], line, link.Nodes[1])
-		if link.Cut {
+		if link.Cut || link.Fault != "" {
 			fmt.Fprintf(&out, "  linkStyle %d stroke:%s\n", i, red)
+		} else if link.OnPath {
+			fmt.Fprintf(&out, "  linkStyle %d stroke:%s,stroke-width:%gpx\n", i, green, pathWidth)
 		}
 	}
 	for _, look := range styles {

@@ -33,6 +33,7 @@ type line struct {
 	from, to point
 	color    string
 	dashed   bool
+	thick    bool
 }
 
 type box struct {
@@ -55,6 +56,11 @@ func newScene(graph Graph) *scene {
 		if status := graph.Nodes[i].Status; status != "" {
 			s.add(dot(point{X: centre.X + nodes[i].width/2 - 5, Y: centre.Y - nodeHeight/2 + 3}, statusColor(status)))
 		}
+		if fault := graph.Nodes[i].Fault; fault != "" {
+			tag := s.label("× "+fault, portSize, red)
+			tag.centre = point{X: centre.X, Y: centre.Y + (nodeHeight+tag.height)/2 + 3}
+			s.add(tag)
+		}
 	}
 	s.addLinks(graph.Links, nodes)
 	s.addCaption(graph)
@@ -67,6 +73,9 @@ func (s *scene) nodeBox(node Node) box {
 	b.width, b.height, b.corner, b.fill, b.stroke = max(b.width+20, 54), nodeHeight, look.corner, look.fill, look.stroke
 	if node.Status == "stopped" {
 		b.fill, b.color = paper, linkColor
+	}
+	if node.Fault != "" {
+		b.fill, b.stroke = paleRed, red
 	}
 	return b
 }
@@ -125,9 +134,13 @@ func (s *scene) addLinks(links []Link, nodes []box) {
 		across := point{X: -along.Y, Y: along.X}
 		l := line{from: step(nodes[link.Nodes[0]].centre, across, aside), to: step(nodes[link.Nodes[1]].centre, across, aside), color: linkColor}
 		note := link.Note
-		switch {
+		switch l.thick = link.OnPath; {
+		case link.Fault != "":
+			l.color, l.dashed, note = red, link.Cut, "× "+link.Fault
 		case link.Cut:
 			l.color, l.dashed, note = red, true, "cut"
+		case link.OnPath:
+			l.color = green
 		case note != "":
 			l.color = amber
 		}
@@ -215,6 +228,9 @@ func (s *scene) addCaption(graph Graph) {
 		if slices.ContainsFunc(graph.Nodes, func(n Node) bool { return n.Status == status }) {
 			entry(dot(point{}, statusColor(status)), status)
 		}
+	}
+	if slices.ContainsFunc(graph.Links, func(l Link) bool { return l.OnPath }) {
+		entry(box{width: 22, height: pathWidth, fill: green}, "path")
 	}
 	s.low, s.high = point{X: s.low.X - margin, Y: s.low.Y - margin}, point{X: s.high.X + margin, Y: s.high.Y + margin}
 }
