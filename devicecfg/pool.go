@@ -2,7 +2,6 @@ package devicecfg
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -91,11 +90,7 @@ func dial(ctx context.Context, target Target, p *platform.Platform) (*connection
 	if err != nil {
 		return nil, err
 	}
-	opened, err := console.Open(sessionStream{session, session.Follow()}, p)
-	if err != nil {
-		return nil, errors.Join(err, session.Close())
-	}
-	return &connection{Conn: opened, login: target.Login, encoding: target.Encoding}, nil
+	return &connection{Conn: console.Open(session, p), login: target.Login, encoding: target.Encoding}, nil
 }
 
 // terminalColumns is the width offered to a device that asks; most accept no more.
@@ -120,11 +115,3 @@ func allPlatforms() ([]*platform.Platform, error) {
 	}
 	return registry.All()
 }
-
-type sessionStream struct {
-	*terminal.Session
-	follower *terminal.Follower
-}
-
-func (s sessionStream) Read(ctx context.Context) ([]byte, error) { return s.follower.Read(ctx) }
-func (s sessionStream) DropLine(ctx context.Context) error       { return s.AnswerPager(ctx, "") }

@@ -168,7 +168,7 @@ func (e *execution) findEcho() {
 	text = text[:min(len(text), 2*len(e.command)+echoWindow)]
 	at := 0
 	for line := range bytes.Lines(text) {
-		if n := e.echoLength(text[at:], line, at == 0); n > 0 {
+		if n := e.echoLength(text[at:], at == 0); n > 0 {
 			e.echoFrom, e.echoTo = e.start+int64(at), e.start+int64(at+n)
 			return
 		}
@@ -177,40 +177,33 @@ func (e *execution) findEcho() {
 }
 
 // echoLength returns the length of the echo that text starts with, or 0.
-func (e *execution) echoLength(text, line []byte, first bool) int {
-	if rest, ok := bytes.CutPrefix(text, []byte(strings.TrimRight(e.typedAt, " "))); ok && (first || e.typedAt != "") {
-		if n := wrappedLength(rest, e.command); n > 0 {
-			return len(text) - len(rest) + n
+func (e *execution) echoLength(text []byte, first bool) (length int) {
+	// Only the final text is kept, so what has scrolled out of sight is taken on trust.
+	echo := stream.Echo{Want: strings.TrimSpace(e.command), SplitPrompt: e.splitPrompt}
+	echo.Seen = len(echo.Want)
+	for line := range bytes.Lines(text) {
+		row, finished := strings.CutSuffix(string(line), "\n")
+		complete, possible := echo.Shows(row, len(echo.Want))
+		if length += len(line); !finished || !possible || !first && echo.Prompt == "" {
+			return 0
 		}
-	}
-	if !bytes.HasSuffix(line, []byte{'\n'}) {
-		return 0
-	}
-	const scrolledTail = 20 // a line that scrolls sideways shows only its end
-	command, shown := strings.TrimSpace(e.command), string(bytes.TrimSpace(line))
-	before, whole := strings.CutSuffix(shown, command)
-	if whole && stream.Classify(before) != stream.Nothing ||
-		first && len(command) > 2*scrolledTail && strings.HasSuffix(shown, command[len(command)-scrolledTail:]) {
-		return len(line)
+		if complete {
+			return length
+		}
+		echo.NextRow()
 	}
 	return 0
 }
 
-// wrappedLength returns the length of the whole lines at the start of text that
-// spell command, however they are broken and spaced, or 0.
-func wrappedLength(text []byte, command string) int {
-	command = strings.Join(strings.Fields(command), "")
-	for i, b := range text {
-		switch {
-		case b == '\n' && command == "":
-			return i + 1
-		case command != "" && b == command[0]:
-			command = command[1:]
-		case b != ' ' && b != '\t' && b != '\n':
-			return 0
-		}
+// splitPrompt knows the prompt that the command was typed at, and any other that the whole command follows.
+func (e *execution) splitPrompt(row string) (prompt, rest string, found bool) {
+	command := strings.TrimSpace(e.command)
+	if before, whole := strings.CutSuffix(strings.TrimSpace(row), command); whole && stream.Classify(before) != stream.Nothing {
+		return before, command, true
 	}
-	return 0
+	prompt = strings.TrimRight(e.typedAt, " ")
+	rest, found = strings.CutPrefix(row, prompt)
+	return prompt, rest, found && prompt != ""
 }
 
 // outputStart keeps a pattern from matching the command's own echo.

@@ -3,6 +3,8 @@ package terminal
 import (
 	"bytes"
 	"context"
+	"math"
+	"time"
 
 	"github.com/gns3kit/gns3kit/terminal/stream"
 )
@@ -13,6 +15,7 @@ import (
 // showed and erased again is in it too, so an echo that scrolls can be checked.
 type Follower struct {
 	session  *Session
+	timer    *time.Timer
 	received int64 // the session's count at the last read
 }
 
@@ -26,24 +29,33 @@ func (s *Session) Follow() *Follower {
 		s.decoder.RecordEdits()
 		s.history.final = len(s.history.text)
 	}
-	return &Follower{session: s}
+	return &Follower{session: s, timer: time.NewTimer(0)}
 }
 
 // Read waits for the device to send something and returns all pending text, which
 // is empty after bytes that show nothing, such as a lone CR. Its error is the
 // context's, a *LossError, or one that wraps ErrEnded once all text is read.
 func (f *Follower) Read(ctx context.Context) ([]byte, error) {
-	for {
+	text, _, err := f.ReadWithin(ctx, math.MaxInt64)
+	return text, err
+}
+
+// ReadWithin is Read that gives up after wait, and reports whether the device was heard.
+func (f *Follower) ReadWithin(ctx context.Context, wait time.Duration) (text []byte, heard bool, err error) {
+	f.timer.Reset(wait)
+	for expired := wait <= 0; ctx.Err() == nil; {
 		text, changed, err := f.poll()
-		if changed == nil {
-			return text, err
+		if changed == nil || expired {
+			return text, changed == nil, err
 		}
 		select {
 		case <-changed:
+		case <-f.timer.C:
+			expired = true
 		case <-ctx.Done():
-			return nil, ctx.Err()
 		}
 	}
+	return nil, false, ctx.Err()
 }
 
 // poll is Read without the wait. If there is nothing to return yet, changed is closed when there may be.

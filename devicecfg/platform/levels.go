@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gns3kit/gns3kit/terminal/stream"
 )
 
 // The levels that the keys enable, prompt.unprivileged and prompt.config stand for. The names are scrapligo's.
@@ -117,4 +119,44 @@ func (p *Platform) checkLevels() error {
 		}
 	}
 	return nil
+}
+
+// FindPrompt returns the prompt that line starts with, and the host name in it. above is the line before.
+func (p *Platform) FindPrompt(above, line string) (prompt, host string, found bool) {
+	prompt, host, found = p.Prompt.Shape.Find(line)
+	if line == "" || host != "" || len(p.Levels) == 0 && !p.Prompt.Learn {
+		return prompt, host, found
+	}
+	if !found && (p.Prompt.Learn && stream.Classify(line) == stream.Command || p.spansLines(above, line) ||
+		slices.ContainsFunc(p.Levels, func(level Level) bool { return level.isWhole(line) })) {
+		prompt, found = line, true
+	}
+	// These shapes mark no name, so it is taken to be the first word behind any user name.
+	words := strings.FieldsFunc(prompt[strings.IndexByte(prompt, '@')+1:], func(r rune) bool { return strings.ContainsRune(" *#>$%:()[]<~", r) })
+	return prompt, append(words, "")[0], found
+}
+
+func (l Level) isWhole(line string) bool {
+	match, _, _ := l.Pattern.Find(line)
+	return strings.TrimSpace(match) == strings.TrimSpace(line) && l.Matches(line)
+}
+
+// HeaderOf returns above, if it belongs to the prompt below it.
+func (p *Platform) HeaderOf(above, prompt string) string {
+	if p.Prompt.Header.Match(above) || p.spansLines(above, prompt) {
+		return above
+	}
+	return ""
+}
+
+// spansLines reports whether two lines together are a level's prompt.
+func (p *Platform) spansLines(above, line string) bool {
+	for _, level := range p.Levels {
+		for _, pattern := range level.Pattern {
+			if strings.Contains(pattern.String(), `\n`) && pattern.FindString(above+"\n"+line) == above+"\n"+line {
+				return true
+			}
+		}
+	}
+	return false
 }

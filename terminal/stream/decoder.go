@@ -137,6 +137,10 @@ func (d *Decoder) print(r rune) {
 	if d.edits != nil && d.line.column < len(d.line.cells) {
 		d.recordLine()
 		d.line.erase(d.line.column, len(d.line.cells))
+		if d.line.column == 0 {
+			// A row that starts like the one it replaces is a new row all the same.
+			d.recordLine()
+		}
 	}
 	d.line.put(r)
 	if len(d.line.cells) > maxLineCells {

@@ -1,10 +1,10 @@
 package console
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,144 +12,113 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 )
 
-const (
-	// settleWait is the silence after which the unfinished line is taken to be all there is.
-	settleWait = 150 * time.Millisecond
-	// probeWait is how long a prompt has to echo a space.
-	probeWait = 3 * time.Second
-	// endlessPing is how long a ping that takes no count may go on without a reply.
-	endlessPing = 3 * time.Second
-)
-
-// errTimeout means that a command was still running at its deadline.
-var errTimeout = errors.New("the prompt did not come back")
+// maxQuestions ends a dialog that goes round in circles.
+const maxQuestions = 20
 
 // answer collects what a device prints between Enter and its next prompt.
 type answer struct {
+	// rules reply to questions. secretPrompt is set if the enable secret may be asked for, as a password or in these words.
+	rules        []platform.Answer
+	secretPrompt *platform.Patterns
+	// pingWait is how long a ping that takes no count may go on without a reply.
+	pingWait time.Duration
+
 	conn    *Conn
 	command string
-	// typed is the echo, until its line has ended.
-	typed *echo
-	lines []string
-	size  int
-	// objections are the log messages before the prompt that may be a rejection.
-	objections []string
-	// keepLogs is set for commands that print log messages as their output.
-	keepLogs bool
-	rules    []platform.Answer
-	asked    int
-	// secrets, if set, are the replies to successive requests for a password; the last is repeated.
-	secrets []string
+	started time.Time
+	// output is whole lines.
+	output []byte
+	// objection is the first log message before the prompt that may be a rejection.
+	objection string
 	// garbled is what the echo had turned into by the time that Enter arrived.
 	garbled string
-	// skip is set while the unfinished line is a question that has been answered.
-	skip string
-	// buried is a prompt that only log messages have followed.
-	buried string
-	// lookup is set once the device has taken the command for a host name.
+	// question is the unfinished line, if it has been replied to, and asked counts those.
+	question string
+	asked    int
+	// keepLogs is set for commands that print log messages as their output.
+	keepLogs bool
+	// lookup is set once the device has taken the command for a host name, and stopped once it has been sent a break.
 	lookup, stopped bool
-	header          string
-	started         time.Time
 }
 
-func (a *answer) watch(line string, end ending) {
-	if end == wiped && a.skip != "" {
-		a.skip = ""
+// enter presses Enter on the typed line.
+func (c *Conn) enter(ctx context.Context, a *answer) error {
+	p, command := c.Platform, strings.TrimSpace(c.echo.Want)
+	a.conn, a.command, a.started, a.rules = c, command, time.Now(), slices.Concat(c.options.Answers, a.rules)
+	// In a shell, nearly any command can print log messages.
+	a.keepLogs = (p.Status != "" && command != p.Status || strings.Contains(command, "log")) && p.OnlyReads(command)
+	c.state, c.answer, c.lastLine, c.probes = entered, a, command, 0
+	if err := c.send(ctx, p.Keys.Enter); err != nil {
+		return uncertainError{err}
 	}
-	if end != finished {
-		return
-	}
-	if a.typed != nil {
-		a.endEcho(line)
-		return
-	}
-	if a.skip != "" {
-		a.skip = ""
-		return
-	}
-	if a.takeLog(line) {
-		return
-	}
-	if prompt := a.conn.prompt; strings.HasPrefix(line, prompt) && (len(a.lines) == 0 || len(a.conn.Logs) > 0) &&
-		strings.TrimSpace(line[len(prompt):]) == a.command {
-		// The editor drew the command again.
-		return
-	}
-	if !blank(line) {
-		a.buried, a.conn.lastText = "", line
-	}
-	a.noticeLookup(line)
-	a.lines, a.size = append(a.lines, strings.TrimRight(line, " ")), a.size+len(line)+1
+	return nil
 }
 
 // endEcho checks the line once more: characters can slip in between its echo and Enter.
 func (a *answer) endEcho(line string) {
-	typed := a.typed
-	a.typed = nil
+	typed := a.conn.echo
 	before := len(typed.stray)
-	typed.finish(line)
-	if len(typed.stray) > before && !a.conn.Platform.Keys.Completes {
+	if typed.take(line, finished); len(typed.stray) > before && !a.conn.Platform.Keys.Completes {
 		a.garbled = line
 	}
 }
 
-// takeLog sets a log message aside, and notices a prompt on its line or just above it.
-func (a *answer) takeLog(line string) bool {
-	kind := a.conn.Platform
-	if kind.IsLog(line) {
-		above := len(a.lines) - 1
-		for above >= 0 && a.lines[above] == "" {
-			above--
-		}
-		if above >= 0 {
-			if prompt, known := a.promptIn(a.lines[above] + " "); known {
-				a.buried, a.lines = prompt, a.lines[:above]
-			}
-		}
-		if a.keepLogs && a.buried == "" {
-			return false
-		}
-		if a.buried == "" && kind.Objections.Match(line) && !kind.Events.Match(line) && !a.conn.options.Accept.Match(line) {
-			a.objections = append(a.objections, strings.TrimSpace(line))
-		}
-		a.conn.log(line)
-		return true
+func (a *answer) take(text string) {
+	c := a.conn
+	if a.question != "" {
+		a.question = ""
+		return
 	}
-	if !strings.Contains(line, a.conn.host) {
-		return false
+	if rest, found := strings.CutPrefix(text, c.prompt.text); found && (len(a.output) == 0 || len(c.Logs) > 0) && strings.TrimSpace(rest) == a.command {
+		// The editor drew the command again.
+		return
 	}
-	at := kind.Logs.Index(line)
-	if at < 0 {
-		return false
+	line := c.classify(text)
+	if line.log != "" && a.takeLog(line) {
+		return
 	}
-	prompt, known := a.promptIn(line[:at])
-	if known {
-		a.buried = prompt
-		a.conn.log(line[at:])
-	}
-	return known
+	c.remember(printed{text: text})
+	a.noticeLookup(text)
+	a.add(text)
 }
 
-// promptIn returns the prompt that line consists of, and whether it carries this device's name.
-func (a *answer) promptIn(line string) (prompt string, known bool) {
-	c := a.conn
-	prompt, rest, found := c.splitPrompt(line)
-	if !found || !blank(rest) {
-		return "", false
+func (a *answer) add(line string) {
+	if need := len(line) + 1; cap(a.output)-len(a.output) < need {
+		a.output = slices.Grow(a.output, max(need, min(len(a.output), MaxOutputBytes-len(a.output))))
 	}
-	if prompt == c.prompt {
-		return prompt, true
-	}
-	_, host, _ := c.Platform.Prompt.Shape.Find(prompt)
-	// Long names are cut in some modes and some add the mode to the name; a command may also set a new one.
-	const shortestCut = 8
-	related := min(len(host), len(c.host)) >= shortestCut && (strings.HasPrefix(host, c.host) || strings.HasPrefix(c.host, host))
-	return prompt, host == c.host || related || strings.HasPrefix(host, c.host+"-") ||
-		(c.inConfig() && strings.HasSuffix(a.command, " "+host))
+	a.output = append(append(a.output, strings.TrimRight(line, " ")...), '\n')
 }
+
+// takeLog sets a log message aside, unless it is what the command prints, and notices a prompt on its line or just above it.
+func (a *answer) takeLog(line printed) bool {
+	c, p := a.conn, a.conn.Platform
+	if above, start := a.lastLine(); line.text == "" && c.isOwnPrompt(above+" ") {
+		line.text, a.output = above+" ", a.output[:start]
+	}
+	if line.text != "" {
+		c.seen.covered = c.barePrompt(line.text)
+	}
+	if c.seen.covered == "" && a.keepLogs {
+		return false
+	}
+	if c.seen.covered == "" && a.objection == "" && p.Objections.Match(line.log) && !p.Events.Match(line.log) && !c.options.Accept.Match(line.log) {
+		a.objection = strings.TrimSpace(line.log)
+	}
+	c.remember(printed{log: line.log})
+	return true
+}
+
+// lastLine returns the last line of the output that is not empty, and where it starts.
+func (a *answer) lastLine() (string, int) {
+	output := bytes.TrimRight(a.output, "\n")
+	start := bytes.LastIndexByte(output, '\n') + 1
+	return string(output[start:]), start
+}
+
+func (a *answer) text() string { return string(bytes.Trim(a.output, "\n")) }
 
 func (a *answer) noticeLookup(line string) {
-	if len(a.lines) > 2 {
+	if a.conn.seen.lines > 2*errorDepth && len(a.output) > recentBytes {
 		return
 	}
 	if _, word, found := a.conn.Platform.Lookups.Find(line); found && strings.EqualFold(word, strings.Fields(a.command + " .")[0]) {
@@ -157,193 +126,176 @@ func (a *answer) noticeLookup(line string) {
 	}
 }
 
-func (a *answer) text() string { return strings.Trim(strings.Join(a.lines, "\n"), "\n") }
-
-// enter presses Enter on a typed line and reads up to what looks like the next prompt.
-func (c *Conn) enter(ctx context.Context, typed *echo, rules []platform.Answer) (*answer, error) {
-	a := c.expect(typed, rules)
-	if err := c.send(ctx, c.Platform.Keys.Enter); err != nil {
-		return a, &uncertainError{err}
-	}
-	return a, a.read(ctx)
-}
-
-func (c *Conn) expect(typed *echo, rules []platform.Answer) *answer {
-	c.lastLine, c.running = strings.TrimSpace(typed.want), true
-	return &answer{
-		conn: c, command: c.lastLine, typed: typed, started: time.Now(),
-		rules:    slices.Concat(c.options.Answers, rules),
-		keepLogs: c.mayPrintLogs(c.lastLine),
-	}
-}
-
-// mayPrintLogs reports whether log messages can be what a command is run for, as with nearly any in a shell.
-func (c *Conn) mayPrintLogs(command string) bool {
-	shell := c.Platform.Status != "" && command != c.Platform.Status
-	return (shell || strings.Contains(command, "log")) && c.Platform.OnlyReads(command)
-}
-
+// read goes on to what looks like the next prompt.
 func (a *answer) read(ctx context.Context) error {
 	c := a.conn
 	for quiet := false; ; {
-		done, err := a.react(ctx, quiet)
-		if done || err != nil {
+		if done, err := a.react(ctx, quiet); done || err != nil {
 			return err
 		}
 		left := c.options.Timeout - time.Since(a.started)
 		if left <= 0 {
-			return &uncertainError{fmt.Errorf("%w within %s; %s", errTimeout, c.options.Timeout, c.lastSeen())}
+			return a.timedOut()
 		}
-		if a.size+len(c.screen.tail) > MaxOutputBytes {
-			return &uncertainError{fmt.Errorf("%w within the limit of %d MB of output", errTimeout, MaxOutputBytes>>20)}
-		}
-		receive := c.receive
-		if c.options.DelayedACK && (c.inConfig() || c.Platform.Config.Enters.Match(a.command)) {
-			receive = c.hurry
-		}
-		got, err := receive(ctx, min(left, settleWait), a.watch)
+		got, err := c.receive(ctx, min(left, settleWait), c.options.DelayedACK && (c.inConfig() || c.Platform.Config.Enters.Match(a.command)))
 		if err != nil {
-			return &uncertainError{fmt.Errorf("%w; %s", err, c.lastSeen())}
+			return uncertainf("%w; %s", err, c.lastSeen())
 		}
 		quiet = !got
 	}
 }
 
+func (a *answer) timedOut() error {
+	return uncertainf("%w within %s; %s", errTimeout, a.conn.options.Timeout, a.conn.lastSeen())
+}
+
 // react looks at the unfinished line and does what it calls for.
 func (a *answer) react(ctx context.Context, quiet bool) (done bool, err error) {
-	c, kind := a.conn, a.conn.Platform
-	if a.typed != nil {
+	c, tail := a.conn, a.conn.screen.last()
+	if c.state == entered {
 		return false, nil
 	}
-	tail := c.screen.last()
-	if a.skip != "" && strings.HasPrefix(tail, a.skip) {
+	if c.state = running; a.question != "" && strings.HasPrefix(tail, a.question) {
 		// A one-key answer can be followed by the prompt on the same line.
-		if !strings.HasSuffix(tail, c.prompt) {
+		if !strings.HasSuffix(tail, c.prompt.text) {
 			return false, nil
 		}
-		a.skip, tail = "", c.prompt
+		a.question, tail = "", c.prompt.text
 		c.screen.forget(len(tail))
 	}
-	prompt, known := a.promptIn(tail)
 	switch {
-	case known:
+	case c.isOwnPrompt(tail):
+		prompt, _, _ := c.splitPrompt(tail)
 		return true, a.arrive(prompt)
-	case a.buried != "" && blank(tail):
-		return true, errors.Join(a.arrive(a.buried), c.redraw(ctx))
-	case (quiet || strings.HasSuffix(strings.TrimRight(tail, " >"), "--")) && kind.IsPager(tail):
-		return false, a.turnPage(ctx)
+	case c.seen.covered != "" && blank(tail):
+		return true, errors.Join(a.arrive(c.seen.covered), c.send(ctx, c.Platform.Keys.Redraw))
 	}
-	a.noticeLookup(tail)
-	if !a.stopped && (a.lookup || a.pingedEnough()) {
+	if a.noticeLookup(tail); !a.stopped && (a.lookup || a.pingedEnough()) {
 		a.stopped = true
-		return false, c.send(ctx, kind.Keys.Break)
+		return false, c.send(ctx, c.Platform.Keys.Break)
 	}
-	if !quiet || blank(tail) {
+	if blank(tail) || !quiet && !strings.HasSuffix(strings.TrimRight(tail, " >"), "--") {
 		return false, nil
 	}
-	if kind.IsQuestion(tail) || slices.ContainsFunc(a.rules, func(rule platform.Answer) bool { return rule.Question.Match(tail) }) {
+	awaits, prompt := c.awaits()
+	_, expected := platform.ReplyTo(a.rules, tail)
+	switch secret := a.secretPrompt != nil && (c.Platform.IsPassword(tail) || a.secretPrompt.Match(tail)); {
+	case awaits == aPagerKey:
+		// The marker is removed here, however the device goes on to erase it.
+		c.screen.forget(0)
+		return false, errors.Join(c.session.AnswerPager(ctx, ""), c.send(ctx, " "))
+	case !quiet:
+		return false, nil
+	case secret:
+		return false, a.giveSecret(ctx, tail, awaits == aNewPassword)
+	case expected || awaits == aReply || awaits == theEnterKey || awaits == aPassword || awaits == aNewPassword:
 		return false, a.reply(ctx, tail)
 	}
-	return a.tryStrangePrompt(ctx, tail, prompt)
-}
-
-func (c *Conn) redraw(ctx context.Context) error {
-	if c.Platform.Keys.Redraw == "" {
-		return nil
-	}
-	return c.send(ctx, c.Platform.Keys.Redraw)
-}
-
-// turnPage removes the marker itself, however the device goes on to erase it.
-func (a *answer) turnPage(ctx context.Context) error {
-	a.conn.screen.forget(0)
-	if err := a.conn.link.transport.stream.DropLine(ctx); err != nil {
-		return err
-	}
-	return a.conn.send(ctx, " ")
+	return a.tryNewPrompt(ctx, tail, prompt)
 }
 
 func (a *answer) pingedEnough() bool {
 	ping := a.conn.Platform.Ping
-	return ping.Endless.Match(a.command) && (time.Since(a.started) > cmp.Or(a.conn.pingWait, endlessPing) || slices.ContainsFunc(a.lines, ping.Reply.Match))
+	if !ping.Endless.Match(a.command) {
+		return false
+	}
+	return time.Since(a.started) > cmp.Or(a.pingWait, endlessPingWait) || slices.ContainsFunc(strings.Split(a.text(), "\n"), ping.Reply.Match)
 }
 
-// tryStrangePrompt accepts a prompt with a new name, or one glued to output, if it echoes a space.
-func (a *answer) tryStrangePrompt(ctx context.Context, tail, prompt string) (bool, error) {
+// tryNewPrompt accepts a prompt with a new name, or one glued to output, if it echoes a space.
+func (a *answer) tryNewPrompt(ctx context.Context, tail, prompt string) (bool, error) {
 	c := a.conn
-	before, glued := strings.CutSuffix(tail, c.prompt)
+	before, glued := strings.CutSuffix(tail, c.prompt.text)
 	if prompt == "" && !glued {
 		return false, nil
 	}
-	if echoed, err := c.probe(ctx, a.watch); !echoed || err != nil {
+	if echoed, err := c.probe(ctx); !echoed || err != nil {
 		return false, err
 	}
 	if prompt == "" {
-		prompt, a.lines = c.prompt, append(a.lines, before)
+		prompt = c.prompt.text
+		a.add(before)
 		c.screen.forget(len(c.screen.last()) - len(before))
 	}
 	return true, a.arrive(prompt)
 }
 
 func (a *answer) arrive(prompt string) error {
-	c := a.conn
-	if last := len(a.lines) - 1; last >= 0 && c.Platform.Prompt.Header.Match(a.lines[last]) {
-		a.header, a.lines = a.lines[last], a.lines[:last]
+	c, header := a.conn, ""
+	for above, start := a.lastLine(); c.Platform.HeaderOf(above, prompt) != ""; above, start = a.lastLine() {
+		if header != "" && !c.Platform.Prompt.Header.Match(above) {
+			break
+		}
+		header, a.output = cmp.Or(header, above), a.output[:start]
 	}
-	c.header, c.running, c.proven = a.header, false, true
-	c.learnPrompt(prompt)
+	c.state, c.interactive, c.seen.above = prompted, true, header
+	c.learnPrompt(prompt, header)
 	if a.garbled != "" {
-		return &uncertainError{fmt.Errorf("the line had become %q when it was entered: %w", a.garbled, errShared)}
+		return uncertainf("the line had become %q when it was entered: %w", a.garbled, errShared)
 	}
 	return nil
-}
-
-// probe types a space, which runs nothing, and reports whether it alone was echoed on the unfinished line.
-func (c *Conn) probe(ctx context.Context, watch func(string, ending)) (bool, error) {
-	before, wait := c.screen.last(), settleWait
-	if !c.Platform.Keys.Completes {
-		wait = probeWait
-		if err := c.send(ctx, " "); err != nil {
-			return false, err
-		}
-	}
-	for deadline := time.Now().Add(wait); ; {
-		moved := false
-		got, err := c.hurry(ctx, time.Until(deadline), func(line string, end ending) {
-			moved = moved || end == finished
-			watch(line, end)
-		})
-		if !got || err != nil {
-			return err == nil && c.Platform.Keys.Completes, err
-		}
-		added, kept := strings.CutPrefix(c.screen.last(), before)
-		if moved || !kept || !blank(added) {
-			return false, nil
-		}
-		if added != "" {
-			return true, nil
-		}
-	}
 }
 
 // confirm makes an answer final when no further line is going to.
 func (a *answer) confirm(ctx context.Context) error {
 	c := a.conn
-	for a.buried == "" {
-		lines, logs, tail := len(a.lines), len(c.Logs), c.screen.last()
-		echoed, err := c.probe(ctx, a.watch)
-		if err != nil {
-			return &uncertainError{err}
-		}
-		if echoed {
-			break
-		}
-		if len(a.lines) == lines && len(c.Logs) == logs && c.screen.last() == tail && time.Since(a.started) > c.options.Timeout {
-			return &uncertainError{fmt.Errorf("%w within %s; %s", errTimeout, c.options.Timeout, c.lastSeen())}
+	for c.seen.covered == "" {
+		received := c.seen.bytes
+		echoed, err := c.probe(ctx)
+		switch {
+		case err != nil:
+			return uncertainError{err}
+		case echoed:
+			c.state = idle
+			return nil
+		case c.seen.bytes == received && time.Since(a.started) > c.options.Timeout:
+			return a.timedOut()
 		}
 		if err := a.read(ctx); err != nil {
 			return err
 		}
 	}
+	c.state = idle
 	return nil
+}
+
+func (a *answer) reply(ctx context.Context, tail string) error {
+	c, question := a.conn, strings.TrimSpace(tail)
+	if above, _ := a.lastLine(); above != "" && strings.HasPrefix(question, "[") {
+		question = above + " " + question
+	}
+	reply, found := platform.ReplyTo(a.rules, question)
+	if a.asked++; !found || a.asked > maxQuestions {
+		return questionError(question)
+	}
+	// What led up to an answered question is its preamble, unless the device complained.
+	if c.inConfig() && !slices.ContainsFunc(strings.Split(a.text(), "\n"), c.Platform.Errors.Match) {
+		a.output = nil
+	}
+	c.note("answered %q", question)
+	a.question = tail
+	return c.send(ctx, c.replyKeys(tail, reply))
+}
+
+func (c *Conn) replyKeys(question, reply string) string {
+	if reply != "" && c.Platform.KeyQuestions.Match(question) {
+		return string([]rune(reply)[:1])
+	}
+	return reply + c.Platform.Keys.Enter
+}
+
+// giveSecret tries the enable secret once. Empty lines use up the device's other attempts.
+func (a *answer) giveSecret(ctx context.Context, tail string, isNew bool) error {
+	c, secret := a.conn, a.conn.options.Login.Enable
+	switch a.asked++; {
+	case a.asked > maxQuestions:
+		return questionError(strings.TrimSpace(tail))
+	case a.asked == 2 && isNew:
+		// A new ASA has no enable secret, and takes the first that is given twice.
+		c.note("the device demanded that an enable secret be set, and was given yours")
+	case a.asked > 1:
+		secret = ""
+	}
+	a.question = tail
+	return c.send(ctx, secret+c.Platform.Keys.Enter)
 }

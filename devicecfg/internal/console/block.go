@@ -2,72 +2,68 @@ package console
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 )
 
 // enterBlock enters a typed line that opens a block, then the block's lines, which get no prompt.
-func (c *Conn) enterBlock(ctx context.Context, opening *echo, body []string) (*answer, error) {
-	a := c.expect(opening, nil)
-	outside := c.prompt
+func (c *Conn) enterBlock(ctx context.Context, a *answer, body []string) error {
+	outside := c.prompt.text
 	if err := c.endBlockLine(ctx, a, settleWait); err != nil {
-		return a, err
+		return err
 	}
-	if prompt, _ := a.promptIn(c.screen.last()); prompt == outside {
-		c.running = false
-		return a, reject(append(a.lines, "(it did not open a block of text)"))
+	if c.barePrompt(c.screen.last()) == outside {
+		c.state = idle
+		return reject(a.text() + "\n(it did not open a block of text)")
 	}
 	// What the device says to introduce a block is free text; what it says inside one is judged.
-	said := slices.DeleteFunc(a.lines, func(line string) bool { return !c.Platform.Errors.Match(line) })
-	objections := a.objections
+	if !slices.ContainsFunc(strings.Split(a.text(), "\n"), c.Platform.Errors.Match) {
+		a.output = nil
+	}
 	for i, line := range body {
 		typed, err := c.typeLine(ctx, line, true)
-		if err == nil && typed.prompt == outside {
-			c.running = false
-			err = c.erase(ctx, typed)
-			if err == nil {
-				err = reject(append(typed.stray, "(the block ended early)"))
+		if err == nil && typed.Prompt == outside {
+			if err = c.erase(ctx); err == nil {
+				err = reject(strings.Join(typed.stray, "\n") + "\n(the block ended early)")
 			}
+		} else if err != nil {
+			c.state = running // the block is still open
 		}
 		if err != nil {
-			return a, &uncertainError{fmt.Errorf("at line %d of its block: %w", i+2, err)}
+			return uncertainf("at line %d of its block: %w", i+2, err)
 		}
-		said = append(said, typed.stray...)
-		if i == len(body)-1 {
-			a, err = c.enter(ctx, typed, nil)
-			a.lines, a.objections = append(said, a.lines...), append(objections, a.objections...)
-			return a, err
+		for _, said := range typed.stray {
+			a.add(said)
 		}
-		a = c.expect(typed, nil)
-		if err := c.endBlockLine(ctx, a, 0); err != nil {
-			return a, err
+		if i < len(body)-1 {
+			if err := c.endBlockLine(ctx, a, 0); err != nil {
+				return err
+			}
 		}
-		said, objections = append(said, a.lines...), append(objections, a.objections...)
 	}
-	return a, nil
+	return c.enter(ctx, a)
 }
 
 // endBlockLine presses Enter, waits for the line to end and then for rest of silence.
 func (c *Conn) endBlockLine(ctx context.Context, a *answer, rest time.Duration) error {
-	if err := c.send(ctx, c.Platform.Keys.Enter); err != nil {
-		return &uncertainError{err}
+	if err := c.enter(ctx, a); err != nil {
+		return err
 	}
 	for time.Since(a.started) < c.options.Timeout {
 		wait := c.options.Timeout
-		if a.typed == nil {
+		if c.state == running {
 			wait = rest
 		}
-		got, err := c.receive(ctx, wait, a.watch)
+		got, err := c.receive(ctx, wait, false)
 		switch {
 		case err != nil:
-			return &uncertainError{err}
+			return uncertainError{err}
 		case a.garbled != "":
-			return &uncertainError{fmt.Errorf("a line of its block had become %q when it was entered: %w", strings.TrimSpace(a.garbled), errShared)}
-		case !got && a.typed == nil:
+			return uncertainf("a line of its block had become %q when it was entered: %w", strings.TrimSpace(a.garbled), errShared)
+		case !got && c.state == running:
 			return nil
 		}
 	}
-	return &uncertainError{fmt.Errorf("the device stopped taking its block of text; %s", c.lastSeen())}
+	return uncertainf("the device stopped taking its block of text; %s", c.lastSeen())
 }

@@ -1,9 +1,13 @@
 // Package console drives one device's command line: it reaches a prompt, types a line, checks its echo
-// and reads the answer.
+// and reads the answer. What is particular to a device comes from its platform.Platform.
 //
-// Two rules keep it from reporting a false success. Enter is pressed only once the whole line has been
-// seen behind a prompt. And an answer is final only once something typed later has been echoed behind
-// its prompt, which proves that the prompt was neither stale nor part of the output.
+// Three rules keep it from doing harm or reporting a false success. No key that can end a process is sent until a
+// command line is known to read it. Enter is pressed only once the whole line has been seen behind a prompt. And an
+// answer is final only once something typed later has been echoed behind its prompt, which proves that the prompt
+// was neither stale nor part of the output.
+//
+// Text comes through a transport into a screen, which cuts it into lines. Conn.take classifies each line once
+// and hands it to whatever the connection's state says is under way: a search, an echo or an answer.
 package console
 
 import (
@@ -19,12 +23,14 @@ import (
 	"github.com/gns3kit/gns3kit/terminal"
 )
 
-// Limits on what is sent to a device and kept from it.
+// Limits on what is sent to a device and kept from it. Lines are limited too, as each costs its readers memory.
 const (
 	MaxLineBytes   = 16 << 10
 	MaxOutputBytes = 64 << 20
 	MaxOutputLines = 4_000_000
 	MaxLogLines    = 200
+	// recentBytes is how much of the last output an error can quote.
+	recentBytes = 600
 )
 
 // Login is what a device may ask for on the way to a privileged prompt.
@@ -44,161 +50,144 @@ type Options struct {
 	Accept platform.Patterns
 	// Patient is for a device that may still be booting: listen longer, and go on until Timeout.
 	Patient bool
-	// SSH is set where Ctrl-C before the first prompt would end the client instead of reaching the device.
+	// SSH is set where a client program must be left to connect before any key is sent.
 	SSH bool
 	// DelayedACK is set on consoles that hold back the rest of an answer until they hear from us.
 	DelayedACK bool
 }
 
+// state is where a connection is in the life of a line. It goes through them in order.
+type state int
+
+const (
+	// idle: no line of ours is under way, and text belongs to no command.
+	idle state = iota
+	// typing: text is compared with Conn.echo.
+	typing
+	// entered: Enter has been sent, and the echo's line has not ended yet.
+	entered
+	// running: text goes to Conn.answer.
+	running
+	// prompted: a prompt has shown, but until it echoes, text still goes to Conn.answer.
+	prompted
+)
+
 // Conn is a device's command line. It serves one caller at a time.
 type Conn struct {
 	Platform *platform.Platform
-	// Logs and Notes collect, since Begin, the device's log messages and what was done besides the commands.
-	Logs, Notes []string
-	// Warnings are what the user should read although the work succeeded.
-	Warnings []string
+	// Since Begin: the device's log messages, what was done besides the commands, and what the user should read
+	// although the work succeeded.
+	Logs, Notes, Warnings []string
 
-	options Options
-	link    *link
-	screen  screen
-	// prompt is the last prompt seen, host the name in it and header the line that belongs above it.
-	prompt, host, header string
-	// lastLine is the last command entered, and lastText the last line printed that was not a log message.
-	lastLine, lastText string
-	// prepared holds the terminal settings made since the login.
-	prepared map[string]bool
-	// running is set while a command has not returned to the prompt.
-	running bool
-	// proven is set once the prompt has come in answer to a key, so a command line is reading the console.
-	proven bool
-	// bytes and lines count what has arrived since the last line was typed. recent is its end.
-	bytes, lines int
-	recent       []byte
-	pingWait     time.Duration
-	// nudged is set from a NUL until the next piece of work.
-	nudged bool
-	// futileNULs counts the NULs in a row that brought back only their own echo.
-	futileNULs int
-	// plainLines is how many more lines go without NULs.
-	plainLines int
+	options   Options
+	session   *terminal.Session
+	transport transport
+	screen    screen
+	seen      seen
+	prompt    prompt
+	levels    platform.LevelTree
+
+	state  state
+	echo   *echo
+	answer *answer
+	// lastLine is the last command entered, and probes the spaces typed since.
+	lastLine string
+	probes   int
+	// interactive is set once a prompt has come in answer to a key, which a bare terminal's echo cannot fake.
+	interactive bool
+	// done holds the commands that are run once for each login.
+	done map[string]bool
 }
 
-// Open takes over a stream. It sends nothing.
-func Open(stream Stream, kind *platform.Platform) (*Conn, error) {
-	opened, err := openLink(stream)
-	if err != nil {
-		return nil, err
-	}
-	return &Conn{Platform: kind, link: opened, prepared: map[string]bool{}}, nil
+// Open takes over a session. It sends nothing.
+func Open(session *terminal.Session, p *platform.Platform) *Conn {
+	return &Conn{Platform: p, levels: p.LevelTree(), session: session, transport: sessionTransport{session, session.Follow()}, done: map[string]bool{}}
 }
 
 // Close drops the connection without a word to the device, whose console may be shared.
-func (c *Conn) Close() error {
-	// Ending the read first keeps the channel from waiting for it.
-	c.link.transport.end()
-	return c.link.channel.Close()
-}
+func (c *Conn) Close() error { return c.session.Close() }
 
 // Begin starts a piece of work.
 func (c *Conn) Begin(options Options) {
 	c.options, c.Logs, c.Notes, c.Warnings = options, nil, nil, nil
-}
-
-// Prompt returns the prompt that the device last showed.
-func (c *Conn) Prompt() string { return strings.TrimSpace(c.prompt) }
-
-func (c *Conn) note(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(c.Notes, text) {
-		c.Notes = append(c.Notes, text)
+	if _, plain := c.transport.(sessionTransport); plain && options.DelayedACK {
+		c.transport = &delayedACKTransport{transport: c.transport, ignoresNUL: func() bool {
+			return !c.Platform.IsQuestion(c.screen.last()) && !c.Platform.IsPager(c.screen.last())
+		}}
 	}
 }
 
-func (c *Conn) log(line string) {
-	switch {
-	case len(c.Logs) < MaxLogLines:
-		c.Logs = append(c.Logs, strings.TrimSpace(line))
-	case len(c.Logs) == MaxLogLines:
-		c.note("log messages after the first %d were left out", MaxLogLines)
+func (c *Conn) note(format string, args ...any) { c.Notes = withNew(c.Notes, format, args...) }
+func (c *Conn) warn(format string, args ...any) { c.Warnings = withNew(c.Warnings, format, args...) }
+
+func withNew(texts []string, format string, args ...any) []string {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(texts, text) {
+		return append(texts, text)
 	}
+	return texts
 }
+
+// busy reports whether a command has not returned to the prompt.
+func (c *Conn) busy() bool { return c.state == entered || c.state == running }
 
 func (c *Conn) send(ctx context.Context, keys string) error {
-	return c.link.write(ctx, keys)
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if err := c.transport.Write(ctx, keys); err != nil {
+		return c.lost(ctx, err)
+	}
+	return nil
 }
 
-// receive waits for text and feeds it to the screen. It reports false if wait passed in silence.
-func (c *Conn) receive(ctx context.Context, wait time.Duration, watch func(string, ending)) (bool, error) {
-	text, err := c.link.read(ctx, wait, false)
-	c.bytes, c.lines = c.bytes+len(text), c.lines+bytes.Count(text, []byte{'\n'})
-	if c.bytes > MaxOutputBytes+MaxLineBytes || c.lines > MaxOutputLines {
-		return false, fmt.Errorf("%w within the limit of %d MB or %d lines of output", errTimeout, MaxOutputBytes>>20, MaxOutputLines)
-	}
-	c.recent = append(c.recent, text[max(0, len(text)-600):]...)
-	c.recent = c.recent[max(0, len(c.recent)-600):]
-	got := c.show(text, watch)
-	if errors.Is(err, terminal.ErrEnded) && !c.options.SSH {
-		err = &EndedError{LastOutput: strings.ToValidUTF8(strings.TrimSpace(string(terminal.Apply(nil, c.recent))), "")}
-	}
-	return got, err
-}
-
-// show feeds text to the screen, and reports whether there was any.
-func (c *Conn) show(text []byte, watch func(string, ending)) bool {
-	if len(text) == 0 {
-		return false
-	}
-	if c.nudged && len(bytes.Trim(text, "^@")) == 0 {
-		c.futileNULs++
-	} else {
-		c.futileNULs = 0
-	}
-	c.screen.feed(text, func(line string, end ending) {
-		if c.nudged {
-			// A terminal that is between two prompts echoes a NUL this way.
-			line = strings.ReplaceAll(line, "^@", "")
+// receive waits for text and feeds it to the screen. It reports false if wait passed without any.
+// incomplete says that more is certain to come.
+func (c *Conn) receive(ctx context.Context, wait time.Duration, incomplete bool) (bool, error) {
+	for deadline := time.Now().Add(wait); ; wait = time.Until(deadline) {
+		text, heard, err := c.transport.read(ctx, wait, incomplete && c.Platform.Keys.IgnoresNUL)
+		if err != nil {
+			return false, c.lost(ctx, err)
 		}
-		watch(line, end)
-	})
-	for c.nudged && strings.HasPrefix(c.screen.last(), "^@") {
-		c.screen.forgotten += len("^@")
-	}
-	return true
-}
-
-// splitPrompt separates a line into a prompt and what follows it.
-func (c *Conn) splitPrompt(line string) (prompt, rest string, found bool) {
-	if c.prompt != "" && strings.HasPrefix(line, c.prompt) {
-		return c.prompt, line[len(c.prompt):], true
-	}
-	prompt, _, found = c.Platform.Prompt.Shape.Find(line)
-	return prompt, line[len(prompt):], found
-}
-
-func (c *Conn) learnPrompt(prompt string) {
-	if prompt == c.prompt {
-		return
-	}
-	c.prompt = prompt
-	// Some platforms append the submode to the name.
-	if _, host, _ := c.Platform.Prompt.Shape.Find(prompt); !c.inConfig() || !strings.HasPrefix(host, c.host+"-") {
-		c.host = host
+		if len(text) == 0 && heard && wait > 0 {
+			continue
+		}
+		s := &c.seen
+		s.bytes, s.lines = s.bytes+len(text), s.lines+bytes.Count(text, []byte{'\n'})
+		if s.bytes > MaxOutputBytes+2*MaxLineBytes || s.lines > MaxOutputLines {
+			return false, fmt.Errorf("%w within the limit of %d MB or %d lines of output", errTimeout, MaxOutputBytes>>20, MaxOutputLines)
+		}
+		s.recent = append(s.recent, text[max(0, len(text)-recentBytes):]...)
+		s.recent = s.recent[:copy(s.recent, s.recent[max(0, len(s.recent)-recentBytes):])]
+		c.screen.feed(text, c.take)
+		return len(text) > 0, nil
 	}
 }
 
-func (c *Conn) promptIs(kind platform.Patterns) bool {
-	if c.header != "" {
-		return kind.Match(c.header + "\n" + c.prompt)
+// listen takes in whatever arrives during a pause.
+func (c *Conn) listen(ctx context.Context, pause time.Duration) error {
+	for end := time.Now().Add(pause); pause > 0; pause = time.Until(end) {
+		if _, err := c.receive(ctx, pause, false); err != nil {
+			return err
+		}
 	}
-	return kind.Match(c.prompt)
+	return nil
 }
 
-func (c *Conn) inConfig() bool { return c.promptIs(c.Platform.Prompt.Config) }
+func (c *Conn) lost(ctx context.Context, err error) error {
+	switch {
+	case errors.Is(err, terminal.ErrEnded) && !c.options.SSH:
+		return &EndedError{LastOutput: strings.ToValidUTF8(strings.TrimSpace(string(terminal.Apply(nil, c.seen.recent))), "")}
+	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
+		return context.Cause(ctx)
+	}
+	return fmt.Errorf("%w: %w", ErrLinkLost, err)
+}
 
 // lastSeen describes the end of the console for an error message.
 func (c *Conn) lastSeen() string {
-	text := strings.TrimSpace(c.lastText + "\n" + string(c.screen.tail))
+	text := strings.TrimSpace(c.seen.text + "\n" + string(c.screen.tail[max(0, len(c.screen.tail)-recentBytes):]))
 	if text == "" {
 		return "it printed nothing"
 	}
-	return fmt.Sprintf("it last printed %q", strings.ToValidUTF8(text[max(0, len(text)-300):], ""))
+	return fmt.Sprintf("it last printed %q", strings.ToValidUTF8(text[max(0, len(text)-recentBytes/2):], ""))
 }

@@ -21,10 +21,10 @@ type Outcome struct {
 }
 
 type push struct {
-	conn       *Conn
+	*Conn
 	outcome    Outcome
 	transcript strings.Builder
-	// pending is the last step entered. Its answer is judged again once it is known to be complete.
+	// pending answers step, the last that was entered. It is judged again once it is known to be complete.
 	pending *answer
 	step    Step
 	// uncommitted counts the accepted lines that are only in the candidate.
@@ -34,8 +34,11 @@ type push struct {
 
 // Push enters steps in configuration mode and stops at the first that fails. progress is told each finished line.
 func (c *Conn) Push(ctx context.Context, steps []Step, save bool, progress func(line int)) (Outcome, error) {
-	p := &push{conn: c, progress: progress}
-	err := p.run(ctx, steps, save)
+	p := &push{Conn: c, progress: progress}
+	err := p.sendAll(ctx, steps)
+	if err == nil {
+		err = p.finish(ctx, save)
+	}
 	if err != nil {
 		p.cleanUp(ctx, err)
 	}
@@ -43,10 +46,9 @@ func (c *Conn) Push(ctx context.Context, steps []Step, save bool, progress func(
 	return p.outcome, err
 }
 
-func (p *push) run(ctx context.Context, steps []Step, save bool) error {
-	c, kind := p.conn, p.conn.Platform
+func (p *push) sendAll(ctx context.Context, steps []Step) error {
 	if slices.ContainsFunc(steps, func(step Step) bool { return len(step.Text) > narrowWidth }) {
-		if err := c.setTerminal(ctx, kind.Widen); err != nil {
+		if err := p.setTerminal(ctx, p.Platform.Widen); err != nil {
 			return err
 		}
 	}
@@ -54,52 +56,56 @@ func (p *push) run(ctx context.Context, steps []Step, save bool) error {
 		return err
 	}
 	for _, step := range steps {
-		if err := p.send(ctx, step); err != nil {
+		if err := p.sendStep(ctx, step); err != nil {
 			return err
 		}
 	}
-	if err := p.settle(ctx); err != nil {
-		return err
-	}
+	return p.settle(ctx)
+}
+
+// finish commits, saves and leaves, in the order that the platform needs.
+func (p *push) finish(ctx context.Context, save bool) error {
 	if err := p.commit(ctx); err != nil {
 		return err
 	}
-	if p.outcome.OnTrial {
-		c.Warnings = append(c.Warnings, "the commit is a trial, which the device takes back unless it is confirmed; nothing was saved")
-		save = false
+	switch {
+	case p.outcome.OnTrial:
+		p.warn("the commit is a trial, which the device takes back unless it is confirmed; nothing was saved")
+	case save && p.Platform.Save.InConfig:
+		return inTurn(ctx, p.enterConfig, p.save, p.leaveConfig)
+	case save:
+		return inTurn(ctx, p.leaveConfig, p.save)
 	}
-	if save && kind.Save.InConfig {
-		if err := p.enterConfig(ctx); err != nil {
+	return p.leaveConfig(ctx)
+}
+
+type action func(context.Context) error
+
+// inTurn stops at the first action that fails.
+func inTurn(ctx context.Context, actions ...action) error {
+	for _, do := range actions {
+		if err := do(ctx); err != nil {
 			return err
 		}
-		if err := p.save(ctx); err != nil {
-			return err
-		}
-	}
-	if err := p.leaveConfig(ctx); err != nil {
-		return err
-	}
-	if save && !kind.Save.InConfig {
-		return p.save(ctx)
 	}
 	return nil
 }
 
-func (p *push) record(prompt, command, output string) {
-	p.transcript.WriteString(prompt + command + "\n")
-	if output != "" {
-		p.transcript.WriteString(output + "\n")
+func (p *push) record(lines ...string) {
+	for _, line := range lines {
+		if line != "" {
+			p.transcript.WriteString(line + "\n")
+		}
 	}
 }
 
 // runAll runs the platform's own commands and returns their output.
-func (p *push) runAll(ctx context.Context, commands []string) (string, error) {
-	c := p.conn
+func (p *push) runAll(ctx context.Context, commands ...string) (string, error) {
 	var all []string
 	for _, command := range commands {
-		prompt := c.prompt
-		output, err := c.Run(ctx, command, slices.Concat(c.Platform.Config.Answers, c.Platform.Save.Answers)...)
-		p.record(prompt, command, output)
+		prompt := p.prompt.text
+		output, err := p.Run(ctx, command, slices.Concat(p.Platform.Config.Answers, p.Platform.Save.Answers)...)
+		p.record(prompt+command, output)
 		if all = append(all, output); err != nil {
 			return "", fmt.Errorf("%q: %w", command, err)
 		}
@@ -107,141 +113,120 @@ func (p *push) runAll(ctx context.Context, commands []string) (string, error) {
 	return strings.TrimSpace(strings.Join(all, "\n")), nil
 }
 
-func (p *push) enterConfig(ctx context.Context) error {
-	c := p.conn
-	if len(c.Platform.Config.Enter) == 0 || c.inConfig() {
-		return nil
+// ownAction returns what to do for a line that is one of the push's own steps, which brings that step's checks.
+func (p *push) ownAction(step Step) action {
+	config, line := p.Platform.Config, step.Text
+	switch {
+	case config.Enters.Match(line) || len(config.Enters) == 0 && slices.Contains(p.enterCommands(), line):
+		return p.enterConfig
+	case p.outcome.Candidate && (config.Commits.Match(line) || config.Trials.Match(line) || p.outcome.OnTrial && config.Confirms.Match(line)):
+		return func(ctx context.Context) error { return p.commitWith(ctx, line) }
+	case config.Leaves.Match(line):
+		return func(ctx context.Context) error { return inTurn(ctx, p.commit, p.leaveConfig) }
+	case p.Platform.Save.Saves.Match(line):
+		return func(ctx context.Context) error { return p.saveAmongLines(ctx, line) }
+	case p.prompt.mode < configMode && p.Platform.Logouts.Match(line):
+		return func(context.Context) error {
+			p.note("line %d %q was not sent: outside configuration mode it would end the session", step.Number, line)
+			return nil
+		}
 	}
-	output, err := p.runAll(ctx, c.Platform.Config.Enter)
-	if err == nil && !c.inConfig() {
-		err = fmt.Errorf("the device answered %q", output)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot enter configuration mode: %w", err)
-	}
-	p.outcome.Candidate = c.promptIs(c.Platform.Prompt.Candidate)
 	return nil
 }
 
-// send enters one step, after making sure of the one before it.
-func (p *push) send(ctx context.Context, step Step) error {
-	c, config := p.conn, p.conn.Platform.Config
-	switch {
-	case config.Enters.Match(step.Text):
-		return p.instead(ctx, step, p.enterConfig)
-	case (config.Commits.Match(step.Text) || config.Trials.Match(step.Text) || p.outcome.OnTrial && config.Confirms.Match(step.Text)) && p.outcome.Candidate:
-		return p.instead(ctx, step, func(ctx context.Context) error { return p.commitWith(ctx, []string{step.Text}) })
-	case config.Leaves.Match(step.Text):
-		return p.instead(ctx, step, func(ctx context.Context) error {
-			if err := p.commit(ctx); err != nil {
-				return err
-			}
-			return p.leaveConfig(ctx)
-		})
-	case c.Platform.Save.Saves.Match(step.Text):
-		return p.instead(ctx, step, func(ctx context.Context) error { return p.saveAmongLines(ctx, step.Text) })
-	case c.Platform.Logouts.Match(step.Text) && !c.inConfig():
-		return p.instead(ctx, step, func(context.Context) error {
-			c.note("line %d %q was not sent: outside configuration mode it would end the session", step.Number, step.Text)
-			return nil
-		})
+// sendStep enters one step, after making sure of the one before it.
+func (p *push) sendStep(ctx context.Context, step Step) error {
+	if do := p.ownAction(step); do != nil {
+		if err := p.settle(ctx); err != nil {
+			return err
+		}
+		if err := do(ctx); err != nil {
+			return step.failed(err)
+		}
+		p.outcome.Applied++
+		p.progress(step.Number)
+		return nil
 	}
-	typed, err := c.typeLine(ctx, step.Text, false)
+	typed, err := p.typeLine(ctx, step.Text, false)
 	if earlier := p.conclude(typed.stray, err == nil); earlier != nil {
-		return errors.Join(earlier, c.erase(ctx, typed))
+		return errors.Join(earlier, p.erase(ctx))
 	}
-	if err == nil && typed.prompt != "" && typed.prompt != c.prompt {
-		err = errors.Join(fmt.Errorf("it was not entered: the prompt changed from %q to %q by itself: %w", c.Prompt(), typed.prompt, errShared), c.erase(ctx, typed))
+	if err == nil && typed.Prompt != "" && typed.Prompt != p.prompt.text {
+		err = errors.Join(fmt.Errorf("it was not entered: the prompt changed from %q to %q by itself: %w", p.Prompt(), typed.Prompt, errShared), p.erase(ctx))
 	}
 	if err == nil {
-		err = p.enter(ctx, step, typed)
+		err = p.enterStep(ctx, step)
 	}
 	if err != nil {
-		return &LineError{step.Number, step.Text, err}
+		return step.failed(err)
 	}
-	if c.Platform.Status != "" || p.verdict() != nil {
+	if p.Platform.Status != "" || p.pending.verdict() != nil {
 		return p.settle(ctx)
 	}
 	return nil
 }
 
-// instead carries out a line that is one of the push's own steps, with that step's checks.
-func (p *push) instead(ctx context.Context, step Step, action func(context.Context) error) error {
-	if err := p.settle(ctx); err != nil {
-		return err
-	}
-	if err := action(ctx); err != nil {
-		return &LineError{step.Number, step.Text, err}
-	}
-	p.outcome.Applied++
-	p.progress(step.Number)
-	return nil
-}
-
-func (p *push) enter(ctx context.Context, step Step, typed *echo) error {
-	c := p.conn
-	prompt := c.prompt
-	var a *answer
-	var err error
+func (p *push) enterStep(ctx context.Context, step Step) (err error) {
+	a, prompt := &answer{}, p.prompt.text
 	if len(step.Body) > 0 {
-		a, err = c.enterBlock(ctx, typed, step.Body)
+		err = p.enterBlock(ctx, a, step.Body)
 	} else {
-		a, err = c.enter(ctx, typed, nil)
+		err = p.enter(ctx, a)
 	}
-	p.record(prompt, strings.Join(append([]string{step.Text}, step.Body...), "\n"), a.text())
-	if err != nil {
-		return c.recover(ctx, err)
+	if err == nil {
+		err = a.read(ctx)
 	}
-	p.pending, p.step = a, step
-	return nil
+	if p.record(strings.Join(append([]string{prompt + step.Text}, step.Body...), "\n"), a.text()); err == nil {
+		p.pending, p.step = a, step
+	}
+	return p.cancelQuestion(ctx, err)
 }
 
 // settle makes the pending answer final.
 func (p *push) settle(ctx context.Context) error {
-	if p.pending == nil {
+	a := p.pending
+	if a == nil {
 		return nil
 	}
-	read := len(p.pending.lines)
-	err := p.pending.confirm(ctx)
-	if late := p.pending.lines[min(read, len(p.pending.lines)):]; len(late) > 0 {
-		p.transcript.WriteString(strings.Join(late, "\n") + "\n")
-	}
+	read := a.text()
+	err := a.confirm(ctx)
+	p.record(strings.TrimLeft(strings.TrimPrefix(a.text(), read), "\n"))
 	if err == nil {
-		err = p.conn.ExitStatus(ctx, p.pending.text())
+		err = p.ExitStatus(ctx, a.text())
 	}
-	if verdict := p.verdict(); err != nil && verdict == nil && !p.step.Optional {
-		return &LineError{p.step.Number, p.step.Text, p.conn.recover(ctx, err)}
+	if err != nil && a.verdict() == nil && !p.step.Optional {
+		return p.step.failed(p.cancelQuestion(ctx, err))
 	}
 	return p.conclude(nil, true)
 }
 
 // conclude judges the pending answer, together with any text that turned up after its prompt.
 func (p *push) conclude(late []string, confirmed bool) error {
-	c := p.conn
+	a := p.pending
+	p.record(late...)
 	for _, line := range late {
-		p.transcript.WriteString(line + "\n")
-		if _, rest, prompted := c.splitPrompt(line); prompted && !blank(rest) {
-			err := &uncertainError{fmt.Errorf("stopped at %q: %w", line, errShared)}
-			if p.pending == nil {
-				return err
+		if _, rest, prompted := p.splitPrompt(line); prompted && !blank(rest) {
+			err := uncertainf("stopped at %q: %w", line, errShared)
+			if a != nil {
+				err = p.step.failed(err)
 			}
-			return &LineError{p.step.Number, p.step.Text, err}
+			return err
+		}
+		if a != nil {
+			a.add(line)
 		}
 	}
-	if p.pending == nil {
+	if p.pending = nil; a == nil {
 		return nil
 	}
-	p.pending.lines = append(p.pending.lines, late...)
-	err := p.verdict()
-	p.pending = nil
-	switch {
+	switch err := a.verdict(); {
 	case err != nil && p.step.Optional:
-		c.note("%q was refused", p.step.Text)
+		p.note("%q was refused", p.step.Text)
 	case err != nil:
-		return &LineError{p.step.Number, p.step.Text, err}
-	case p.outcome.Candidate && confirmed && !c.inConfig() && p.uncommitted > 0:
-		return &LineError{p.step.Number, p.step.Text, errors.New("it left configuration mode before the changes were committed")}
-	case p.outcome.Candidate && c.inConfig():
+		return p.step.failed(err)
+	case p.outcome.Candidate && confirmed && !p.inConfig() && p.uncommitted > 0:
+		return p.step.failed(errors.New("it left configuration mode before the changes were committed"))
+	case p.outcome.Candidate && p.inConfig():
 		p.uncommitted += 1 + len(p.step.Body)
 		p.outcome.Committed = false
 		fallthrough
@@ -251,4 +236,26 @@ func (p *push) conclude(late []string, confirmed bool) error {
 	}
 	p.progress(p.step.Number + len(p.step.Body))
 	return nil
+}
+
+// cleanUp discards the candidate and leaves configuration mode after a failure, if the console is ours and at a prompt.
+func (p *push) cleanUp(ctx context.Context, cause error) {
+	p.outcome.Applied -= p.uncommitted
+	if p.busy() || errors.Is(cause, ErrLinkLost) || errors.Is(cause, errShared) {
+		if p.uncommitted > 0 {
+			p.note("%d lines are in the device's candidate configuration and may not be committed", p.uncommitted)
+		}
+		return
+	}
+	actions := []action{func(ctx context.Context) error { return p.leave(ctx, p.discardCommands(), p.findRefusal) }}
+	if ctx.Err() != nil {
+		actions = slices.Insert(actions, 0, p.erase)
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
+	defer cancel()
+	if err := inTurn(ctx, actions...); err != nil {
+		p.note("the console may still be in configuration mode: %v", err)
+	} else if p.uncommitted > 0 {
+		p.note("discarded the %d lines that were not committed", p.uncommitted)
+	}
 }

@@ -2,7 +2,6 @@ package console
 
 import (
 	"bytes"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -73,5 +72,3 @@ func (s *screen) last() string {
 
 // forget hides the unfinished line, except for its last keep bytes, until the device edits it.
 func (s *screen) forget(keep int) { s.forgotten = max(0, len(s.tail)-keep) }
-
-func blank(text string) bool { return strings.TrimSpace(text) == "" }

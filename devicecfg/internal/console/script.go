@@ -21,25 +21,7 @@ type Step struct {
 	Optional bool
 }
 
-// LineError is a failure that belongs to one line.
-type LineError struct {
-	Number int
-	Text   string
-	Err    error
-}
-
-func (e *LineError) Error() string {
-	const shown = 200
-	return fmt.Sprintf("line %d %q: %v", e.Number, strings.ToValidUTF8(e.Text[:min(len(e.Text), shown)], ""), e.Err)
-}
-
-func (e *LineError) Unwrap() error { return e.Err }
-
-// Uncertain reports whether err leaves it unknown if a line took effect.
-func Uncertain(err error) bool {
-	var uncertain *uncertainError
-	return errors.As(err, &uncertain)
-}
+func (s Step) failed(err error) error { return &LineError{s.Number, s.Text, err} }
 
 // CheckLine refuses text that a line editor would take as keys rather than as characters.
 func CheckLine(line string) error {
@@ -55,24 +37,24 @@ func CheckLine(line string) error {
 }
 
 // CheckCommand is CheckLine for a line of a platform.
-func CheckCommand(kind *platform.Platform, line string) error {
-	if longest := kind.Keys.LongestLine; longest > 0 && len(line) > longest {
-		return fmt.Errorf("it is longer than the %d bytes that %s takes", longest, kind.Name)
+func CheckCommand(p *platform.Platform, line string) error {
+	if longest := p.Keys.LongestLine; longest > 0 && len(line) > longest {
+		return fmt.Errorf("it is longer than the %d bytes that %s takes", longest, p.Name)
 	}
 	words := strings.Join(strings.Fields(line), " ")
-	for _, misread := range kind.Misreads {
-		if misread.Command.Match(words) && !misread.Form.Match(words) && !kind.Config.Comments.Match(words) {
-			return fmt.Errorf("%s would misread it; write %s", kind.Name, misread.Usage)
+	for _, misread := range p.Misreads {
+		if misread.Command.Match(words) && !misread.Form.Match(words) && !p.Config.Comments.Match(words) {
+			return fmt.Errorf("%s would misread it; write %s", p.Name, misread.Usage)
 		}
 	}
 	return CheckLine(line)
 }
 
 // CheckLines is the part of Script's checks that holds whatever the platform turns out to be.
-func CheckLines(kind *platform.Platform, lines []string) error {
+func CheckLines(p *platform.Platform, lines []string) error {
 	for i, line := range lines {
 		// Ctrl-C is how some devices store a banner's delimiter.
-		if err := CheckCommand(kind, strings.ReplaceAll(line, "\x03", "^C")); err != nil {
+		if err := CheckCommand(p, strings.ReplaceAll(line, "\x03", "^C")); err != nil {
 			return &LineError{i + 1, line, err}
 		}
 	}
@@ -80,26 +62,26 @@ func CheckLines(kind *platform.Platform, lines []string) error {
 }
 
 // Script groups lines into steps. It drops blank lines and comments, except inside blocks.
-func Script(kind *platform.Platform, lines []string) ([]Step, error) {
-	if err := CheckLines(kind, lines); err != nil {
+func Script(p *platform.Platform, lines []string) ([]Step, error) {
+	if err := CheckLines(p, lines); err != nil {
 		return nil, err
 	}
 	steps := make([]Step, 0, len(lines))
 	for i := 0; i < len(lines); i++ {
 		step := Step{Number: i + 1, Text: strings.TrimSpace(typeable(lines[i]))}
-		if step.Text == "" || kind.Config.Comments.Match(step.Text) {
+		if step.Text == "" || p.Config.Comments.Match(step.Text) {
 			continue
 		}
-		length, delimiter, closed := BlockLength(kind, lines[i:])
+		length, delimiter, closed := BlockLength(p, lines[i:])
 		if !closed {
-			return nil, &LineError{step.Number, step.Text, errors.New("it opens a block of text that is never closed")}
+			return nil, step.failed(errors.New("it opens a block of text that is never closed"))
 		}
 		for _, line := range lines[i+1 : i+length] {
 			step.Body = append(step.Body, typeable(line))
 		}
 		if delimiter == "^C" {
 			if err := step.replaceDelimiter(); err != nil {
-				return nil, &LineError{step.Number, step.Text, err}
+				return nil, step.failed(err)
 			}
 		}
 		steps, i = append(steps, step), i+length-1
@@ -113,10 +95,10 @@ func typeable(line string) string {
 }
 
 // BlockLength returns how many lines the first of lines takes up: one, unless it opens a block.
-func BlockLength(kind *platform.Platform, lines []string) (length int, delimiter string, closed bool) {
+func BlockLength(p *platform.Platform, lines []string) (length int, delimiter string, closed bool) {
 	first := strings.TrimSpace(typeable(lines[0]))
 	var closes func(line string) bool
-	for _, block := range kind.Config.Blocks {
+	for _, block := range p.Config.Blocks {
 		opening, captured, found := block.Start.Find(first)
 		switch {
 		case !found, block.MayStandAlone && !endsNext(block, lines[1:]):
@@ -130,7 +112,7 @@ func BlockLength(kind *platform.Platform, lines []string) (length int, delimiter
 		}
 		break
 	}
-	if closes == nil && kind.Config.Quotes && oddQuotes(first) {
+	if closes == nil && p.Config.Quotes && oddQuotes(first) {
 		closes = oddQuotes
 	}
 	if closes == nil {

@@ -1,0 +1,150 @@
+package console
+
+import (
+	"cmp"
+	"strings"
+)
+
+// seen is what the classifier remembers of the finished lines.
+type seen struct {
+	// text is the last line that was not a log message, and above the last that was not a prompt either.
+	text, above string
+	// covered is a prompt that only log messages have followed.
+	covered string
+	// bytes and lines count what has come since a line was last typed, and recent is its end.
+	bytes, lines int
+	recent       []byte
+}
+
+// printed is a finished line: ordinary text, a log message, or one behind the other.
+type printed struct{ text, log string }
+
+// take gives each state of each line to what is under way.
+func (c *Conn) take(text string, end ending) {
+	switch {
+	case c.state == typing:
+		c.echo.take(text, end)
+	case end != finished:
+		if c.state >= running && end == wiped {
+			c.answer.question = ""
+		}
+	case c.state == entered:
+		c.answer.endEcho(text)
+		c.state = running
+	case c.state == idle:
+		c.remember(c.classify(text))
+	default:
+		c.answer.take(text)
+	}
+}
+
+// classify tells log messages from the rest.
+func (c *Conn) classify(line string) printed {
+	if blank(line) {
+		return printed{text: line}
+	}
+	if c.Platform.IsLog(line) {
+		return printed{log: line}
+	}
+	// In the midst of an answer, one counts only behind the prompt. Elsewhere it is what the configuration says.
+	answering := c.state >= running
+	if !answering || strings.Contains(line, c.prompt.host) {
+		if at := c.Platform.Logs.Index(line); at >= 0 && (!answering || c.isOwnPrompt(line[:at])) {
+			return printed{line[:at], line[at:]}
+		}
+	}
+	return printed{text: line}
+}
+
+// remember sets a line's log message aside and keeps track of what stands above the cursor.
+func (c *Conn) remember(line printed) {
+	s := &c.seen
+	if !blank(line.text) {
+		s.text, s.covered = line.text, ""
+		if c.state >= running || c.barePrompt(line.text) == "" {
+			s.above = line.text
+		}
+	}
+	if line.log == "" {
+		return
+	}
+	if c.state == idle {
+		s.covered = c.barePrompt(s.text)
+	}
+	if len(c.Logs) < MaxLogLines {
+		c.Logs = append(c.Logs, strings.TrimSpace(line.log))
+	} else {
+		c.note("log messages after the first %d were left out", MaxLogLines)
+	}
+}
+
+// awaited is what the unfinished line waits for.
+type awaited int
+
+const (
+	nothingKnown awaited = iota
+	aCommand
+	restOfCommand
+	aBootCommand
+	aNewPassword
+	aUsername
+	aPassword
+	aPagerKey
+	theEnterKey
+	aReply
+)
+
+// awaits classifies the unfinished line, and returns the prompt at which the device waits for aCommand.
+func (c *Conn) awaits() (awaited, string) {
+	p, tail := c.Platform, c.screen.last()
+	if blank(tail) {
+		if c.seen.covered != "" {
+			return aCommand, c.seen.covered
+		}
+		return nothingKnown, ""
+	}
+	prompt, rest, found := c.splitPrompt(tail)
+	switch {
+	case p.Login.BootLoaders.Match(tail):
+		return aBootCommand, ""
+	case p.Login.NewPassword.Match(tail) && !(found && !blank(rest)):
+		return aNewPassword, ""
+	case found && blank(rest) && !p.Questions.Match(tail):
+		return aCommand, prompt
+	case p.IsUsername(tail):
+		return aUsername, ""
+	case p.IsPassword(tail):
+		return aPassword, ""
+	case p.IsPager(tail):
+		return aPagerKey, ""
+	case p.IsQuestion(tail) && invitesEnter(tail):
+		return theEnterKey, ""
+	case p.IsQuestion(tail):
+		return aReply, ""
+	case found && p.Logs.Index(rest) < 0:
+		return restOfCommand, ""
+	}
+	return nothingKnown, ""
+}
+
+// lastShown is the unfinished line or, if that is blank, the one above it.
+func (c *Conn) lastShown() string {
+	return cmp.Or(strings.TrimLeft(c.screen.last(), " "), c.seen.text)
+}
+
+func invitesEnter(line string) bool {
+	return holdsAny(line, "press", "hit") && holdsAny(line, "return", "enter", "any key")
+}
+
+// holdsAny reports whether text holds any of the words, which are in lower case, in any case.
+func holdsAny(text string, words ...string) bool {
+	text = strings.ToLower(text)
+	for _, word := range words {
+		if strings.Contains(text, word) {
+			return true
+		}
+	}
+	return false
+}
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }
