@@ -49,7 +49,7 @@ func TestALateGreetingCostsNoWait(t *testing.T) {
 	}
 	inBubble(t, fakedevice.Options{Boot: boot}, func(r *rig) {
 		r.pushes(route)
-		if cancels := strings.Count(r.device.Keys(), "\x15"); cancels != 1 || !strings.Contains(r.device.Keys(), "\x15  ") {
+		if cancels := strings.Count(r.device.Keys(), "\x12"); cancels != 1 || !strings.Contains(r.device.Keys(), "\x15  ") {
 			r.Errorf("the fresh prompt was not tried at once")
 		}
 	})

@@ -14,6 +14,9 @@ var (
 	// ErrNoCredentials means that the device is up and waiting at its login prompt.
 	ErrNoCredentials = errors.New("the device asks for a login")
 
+	// ErrSilent means that a console printed no text of its own in all the time that it was given.
+	ErrSilent = errors.New("the console is silent")
+
 	errTimeout = errors.New("the prompt did not come back")
 	errShared  = errors.New("someone else seems to be typing on this console")
 )

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
+	"github.com/gns3kit/gns3kit/terminal"
 )
 
 const (
@@ -65,7 +67,7 @@ func (s *search) settle(ctx context.Context) error {
 	for {
 		left := time.Until(s.deadline)
 		if left <= 0 {
-			return fmt.Errorf("no prompt within %s", s.options.Timeout)
+			return s.noPrompt(fmt.Errorf("no prompt within %s", s.options.Timeout))
 		}
 		wait := min(left, s.silenceNeeded())
 		got, err := s.receive(ctx, wait, false)
@@ -194,12 +196,14 @@ func (s *search) cancelKeys() string {
 	if s.Platform.Name == "" {
 		keys.Redraw = "\x12"
 	}
+	// Ctrl-E ends the search that Ctrl-R starts in a shell. The space is for editors that redraw only when the line changes.
+	keys.Clear = cmp.Or(keys.Clear, "\x05\x15")
 	return strings.Map(func(key rune) rune {
 		if strings.ContainsRune(signalKeys, key) {
 			return -1
 		}
 		return key
-	}, keys.Redraw+" "+cmp.Or(keys.Clear, "\x15"))
+	}, keys.Redraw+keys.Clear+" "+keys.Clear)
 }
 
 // backspaces erase a line on a platform that has no key for it.
@@ -231,8 +235,18 @@ func (s *search) countKey() error {
 	if s.Platform.Name != "" {
 		advice += ", and check that its platform is " + s.Platform.Name
 	}
-	return fmt.Errorf("the console shows no prompt: %s; %s", s.lastSeen(), advice)
+	return s.noPrompt(fmt.Errorf("the console shows no prompt: %s; %s", s.lastSeen(), advice))
 }
+
+// noPrompt adds ErrSilent if all that has come is a bare terminal's echo of our keys.
+func (s *search) noPrompt(err error) error {
+	if s.wakeKeys > 0 && blank(echoedControlKey.ReplaceAllString(string(terminal.Apply(nil, s.seen.recent)), "")) {
+		return fmt.Errorf("%w: %w", ErrSilent, err)
+	}
+	return err
+}
+
+var echoedControlKey = regexp.MustCompile(`\^[@-_]`)
 
 // cancelQuestion says no, or cancels. It never presses Enter alone, which takes the default.
 func (s *search) cancelQuestion(ctx context.Context, question string) error {
