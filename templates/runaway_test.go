@@ -28,6 +28,11 @@ func TestRunawaysEnd(t *testing.T) {
 		"blocks":             {strings.Repeat("{% if 1 %}", 1000), "nested deeper"},
 		"Go blocks":          {strings.Repeat("{{ if 1 }}", 1000) + strings.Repeat("{{ end }}", 1000), "nested deeper"},
 		"Go terms":           {"{{ eq .id" + strings.Repeat(" 1", 1000) + " }}", "limit of 500 terms"},
+		"backtracking":       {`{{ ("a" * 60)|regex_search("^(a|a?)+(?=b)") }}`, "ran past the limit"},
+		"replacement":        {`{{ ("a" * 9999)|regex_replace("(?=(.*))", "\\1\\1") }}`, "longer than the limit"},
+		"product":            {`{{ range(999)|product(range(999), range(999))|list }}`, "MiB of memory"},
+		"VLANs":              {`{{ "1-999999999999"|vlan_expander }}`, "MiB of memory"},
+		"JSON within itself": {`{% set a = [] %}{% do a.append(a) %}{{ a|to_json }}`, "recurses deeper"},
 		"tags":               {strings.Repeat("{{ 1 }}", templates.MaxTags+1), "20000 tags"},
 		"source":             {"{{ 1 }}" + strings.Repeat("x", templates.MaxSourceBytes), "limit of 1 MiB"},
 	} {
@@ -37,7 +42,7 @@ func TestRunawaysEnd(t *testing.T) {
 			}
 			// On a busy machine the time can run out before 16 MiB are reached.
 			_, err := render(t, c.source)
-			outOfTime := c.want == "longer than the limit" && strings.Contains(fmt.Sprint(err), "ran past the limit")
+			outOfTime := (c.want == "longer than the limit" || name == "product" || name == "VLANs") && strings.Contains(fmt.Sprint(err), "ran past the limit")
 			if !strings.Contains(fmt.Sprint(err), c.want) && !outOfTime {
 				t.Errorf("got %v, want an error with %q", err, c.want)
 			}

@@ -40,6 +40,11 @@ var grammar = map[string]string{
 	"M": `{} ¦ vlans ¦ snmp ‖ {§S: §A, §I: §A} ¦ {§S: §I, §S: §I} ¦ dict(z=§A, a=§A) ¦ dict(§M, contact=§A) ¦ dict(§M|dictsort)`,
 	"A": `none ¦ nothing ¦ gone ¦ id ¦ "a" ‖ §I ¦ §I ¦ §S ¦ §S ¦ §F ¦ §B ¦ §L ¦ §T ¦ §M ¦ §G ¦ §M.get(§A) ¦ §M[§A] ¦ §A.name ¦ §A.count ¦ §M|dictsort(§B) ¦ §M.items()|list ¦ ` +
 		`§T|groupby(0) ¦ §A or §A ¦ §A if §A else §A ¦ [§A] ¦ §A + §A ¦ §A|first ¦ §A|length ¦ §A|list`,
+	// Whitespace around tags, under each header.
+	"H": " ¦ #jinja2:lstrip_blocks:True\n ¦ #jinja2: trim_blocks: False, lstrip_blocks: True\n",
+	"+": ` ¦  ¦  ¦ - ¦ +`,
+	"_": " ¦ \n ¦ \n\n ¦ \n\t  ¦  \n ¦   ¦ a",
+	"W": `§_{{§- id §-}}§_ ¦ §_{#§+ c §+#}§_ ¦ §_{%§+ raw §-%}§_{%§+ endraw §+%}§_ ¦ §_ ‖ §W§W ¦ §_{%§+ if id §+%}§W{%§+ endif §+%}§_`,
 	// Statements, for scopes and whitespace control.
 	"v": `x ¦ y ¦ id`,
 	"-": ` ¦  ¦  ¦ -`,

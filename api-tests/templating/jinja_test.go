@@ -1,4 +1,4 @@
-// Package templating compares gns3kit's templates and output parsing with the Python programs they stand in for,
+// Package templating compares gns3kit's templates with the Python programs they stand in for,
 // and tries the built-in templates on real routers.
 package templating
 
@@ -30,10 +30,10 @@ func must[T any](value T, err error) func(*testing.T) T {
 }
 
 // runPython sends a request to a script as JSON and decodes its answer.
-func runPython[T any](t *testing.T, script string, request any) (answer T) {
+func runPython[T any](t *testing.T, script string, request any, requirements ...string) (answer T) {
 	t.Helper()
 	harness.Need(t)
-	python := must(sandbox.Python(t.Context(), "templating", "jinja2==3.1.6", "pyyaml==6.0.3", "ntc-templates==9.2.0"))(t)
+	python := must(sandbox.Python(t.Context(), "templating", requirements...))(t)
 	command := exec.CommandContext(t.Context(), python, "-W", "ignore", script)
 	command.Stdin, command.Stderr = bytes.NewReader(must(json.Marshal(request))(t)), os.Stderr
 	if err := json.Unmarshal(must(command.Output())(t), &answer); err != nil {
@@ -48,7 +48,7 @@ type outcome struct{ Text, Error string }
 func renderBoth(t *testing.T, sources []string) (ours, python []outcome) {
 	t.Helper()
 	request := map[string]any{"vars": string(must(os.ReadFile("testdata/vars.yaml"))(t)), "templates": sources}
-	python = runPython[[]outcome](t, "testdata/reference.py", request)
+	python = runPython[[]outcome](t, "testdata/reference.py", request, "jinja2==3.1.6", "pyyaml==6.0.3")
 	vars := must(templates.ReadVars("testdata/vars.yaml"))(t)
 	for _, source := range sources {
 		ours = append(ours, render(t, source, vars))
@@ -57,7 +57,10 @@ func renderBoth(t *testing.T, sources []string) (ours, python []outcome) {
 }
 
 func render(t *testing.T, source string, vars templates.Vars) outcome {
-	texts, err := templates.Render(t.Context(), source, []templates.Vars{vars})
+	return outcomeOf(templates.Render(t.Context(), source, []templates.Vars{vars}))
+}
+
+func outcomeOf(texts []string, err error) outcome {
 	if err != nil {
 		return outcome{Error: err.Error()}
 	}

@@ -13,6 +13,7 @@ import (
 const (
 	MaxTime      = 1500 * time.Millisecond
 	MaxTotalTime = time.Minute
+	MaxMatchTime = 400 * time.Millisecond // of a regular expression, which the meter cannot interrupt
 	MaxTextBytes = 16 << 20
 	MaxMemory    = 256 << 20
 	MaxDepth     = 200

@@ -2,8 +2,8 @@ package jinja
 
 import (
 	"maps"
-	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/gns3kit/gns3kit/templates/internal/address"
 	"github.com/gns3kit/gns3kit/templates/values"
@@ -25,7 +25,10 @@ func filters() map[string]builtin {
 			"d":       taking("default_value? boolean?", defaultTo),
 			"bool":    plain(toBool),
 		}
-		for _, table := range []map[string]builtin{numberFilters(), textFilters(), listFilters(), addressHelpers()} {
+		for _, table := range []map[string]builtin{
+			numberFilters(), textFilters(), listFilters(), addressHelpers(),
+			ansibleFilters(), collectionFilters(), regexFilters(), encodingFilters(), networkFilters(),
+		} {
 			maps.Copy(filterTable, table)
 		}
 	})
@@ -69,7 +72,14 @@ func addressHelpers() map[string]builtin {
 
 var functions = sync.OnceValue(func() map[string]builtin {
 	table := map[string]builtin{
-		"range":  makeRange,
+		"range": makeRange,
+		"joiner": taking("sep?", func(r *run, _ any, args []any) any {
+			next, separator := "", r.str(orElse(args[0], ", "))
+			return macro(func(arguments) (text string) {
+				text, next = next, separator
+				return text
+			})
+		}),
 		"undef": taking("hint?", func(r *run, _ any, args []any) any {
 			hint := r.str(orElse(args[0], "a mandatory variable has not been given"))
 			// A hint may stand for a secret that could not be read, which no default may replace.
@@ -103,7 +113,7 @@ func lookUp(r *run, name string, _ any, args arguments) any {
 	if len(args.positional) == 0 {
 		panic(fail("%s needs the name of a plugin", name))
 	}
-	plugin := strings.TrimPrefix(needText(args.positional[0]), "ansible.builtin.")
+	plugin := shortName(needText(args.positional[0]))
 	if name != "lookup" || plugin != "env" || r.Getenv == nil {
 		panic(fail("%s(%q) is refused, because Ansible's lookups read from the machine; pass the value as a variable", name, plugin))
 	}
@@ -161,12 +171,16 @@ var tests = sync.OnceValue(func() map[string]builtin {
 		"mapping":   is(func(value any) bool { return isA[values.Map](value) || isA[*dict](value) }),
 		"iterable":  is(func(value any) bool { return hasLength(value) || isA[iterator](value) }),
 		"sequence":  is(func(value any) bool { return hasLength(value) && !isA[view](value) }),
+		"sameas":    taking("other", sameAs),
+		"lower":     plain(func(r *run, value any) any { return hasOnlyCase(r.str(value), unicode.IsLower, unicode.IsUpper) }),
+		"upper":     plain(func(r *run, value any) any { return hasOnlyCase(r.str(value), unicode.IsUpper, unicode.IsLower) }),
 		"even":      is(func(value any) bool { return needInt(value)%2 == 0 }),
 		"odd":       is(func(value any) bool { return needInt(value)%2 != 0 }),
 		"divisibleby": taking("num", func(_ *run, value any, args []any) any {
 			return calculate("%", value, args[0]) == int64(0)
 		}),
 	}
+	maps.Copy(table, ansibleTests())
 	for operator, names := range map[string][]string{
 		"==": {"eq", "equalto"}, "!=": {"ne"}, "<": {"lt", "lessthan"}, "<=": {"le"}, ">": {"gt", "greaterthan"}, ">=": {"ge"}, "in": nil,
 	} {
@@ -176,6 +190,16 @@ var tests = sync.OnceValue(func() map[string]builtin {
 	}
 	return table
 })
+
+func sameAs(r *run, value any, args []any) any {
+	if wanted, ok := args[0].(bool); ok {
+		return r.isBoolean(value, wanted)
+	}
+	if defined(args[0]) != nil {
+		panic(fail("sameas is supported with true, false and none; compare other values with =="))
+	}
+	return !isUndefined(value) && value == nil
+}
 
 func isA[T any](value any) bool {
 	_, ok := value.(T)

@@ -68,9 +68,9 @@ func plain(apply func(r *run, subject any) any) builtin {
 }
 
 func find(kind, name string, table map[string]builtin) builtin {
-	found, ok := table[name]
+	found, ok := table[shortName(name)]
 	if !ok {
-		panic(fail("the %s %q is not supported%s", kind, name, nearest.Hint(name, slices.Collect(maps.Keys(table)))))
+		panic(fail("the %s %q is not supported%s", kind, name, nearest.Hint(shortName(name), slices.Collect(maps.Keys(table)))))
 	}
 	return found
 }
@@ -107,7 +107,15 @@ func (c *compiler) filtered(node *nodes.FilteredExpression) expression {
 		name, isTest := strings.CutPrefix(filter.Name, testPrefix)
 		if !isTest {
 			apply := find("filter", name, filters())
-			value = func(s *scope) any { return s.unrolled(apply(s.run, name, subject(s), args(s))) }
+			takesUndefined := slices.Contains([]string{"default", "d", "mandatory", "type_debug"}, shortName(name))
+			value = func(s *scope) any {
+				given := subject(s)
+				// In Ansible a filter passes an undefined value on.
+				if gap, ok := given.(*undefined); ok && s.Ansible && !takesUndefined && gap != omitted && !gap.blank {
+					return gap
+				}
+				return s.unrolled(apply(s.run, name, given, args(s)))
+			}
 			continue
 		}
 		name, negated := strings.CutPrefix(name, notPrefix)
@@ -120,7 +128,7 @@ func (c *compiler) filtered(node *nodes.FilteredExpression) expression {
 // unrolled makes a filter's generator a list, where Ansible does.
 func (r *run) unrolled(value any) any {
 	if r.Ansible && isA[iterator](value) {
-		return r.newList(plainList, r.items(value)...)
+		return r.listOf(value)
 	}
 	return value
 }

@@ -98,6 +98,8 @@ func (pull iterator) guarded(unchanged func() bool) iterator {
 
 func pickKey(key, _ any) any { return key }
 
+func pickValue(_, value any) any { return value }
+
 func (r *run) pair(key, value any) any { return r.newList(tuple, key, value) }
 
 func (r *run) entries(of view) iterator {

@@ -14,6 +14,7 @@ import (
 	"github.com/nikolalohinski/gonja/v2/config"
 
 	"github.com/gns3kit/gns3kit/templates/internal/budget"
+	"github.com/gns3kit/gns3kit/templates/internal/pyregexp"
 	"github.com/gns3kit/gns3kit/templates/values"
 )
 
@@ -37,6 +38,7 @@ func New(meter *budget.Meter, options Options) *Engine {
 	return &run{
 		Options: options, meter: meter,
 		files: map[string]*Template{}, inVariables: map[string]*Template{}, plain: map[any]bool{}, hosts: map[values.Map]values.Map{},
+		regexps: map[string]*pyregexp.Regexp{},
 	}
 }
 
@@ -136,6 +138,7 @@ type run struct {
 	inVariables map[string]*Template      // by source
 	plain       map[any]bool              // whether a list or mapping is free of tags
 	hosts       map[values.Map]values.Map // hostvars, as given and as templates see it
+	regexps     map[string]*pyregexp.Regexp
 
 	// One device's.
 	position

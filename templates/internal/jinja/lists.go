@@ -15,7 +15,7 @@ func listFilters() map[string]builtin {
 	return map[string]builtin{
 		"length":     count,
 		"count":      count,
-		"list":       plain(func(r *run, value any) any { return r.newList(plainList, r.items(value)...) }),
+		"list":       plain(func(r *run, value any) any { return r.listOf(value) }),
 		"items":      plain(func(r *run, value any) any { return r.iterate(view{value, r.pair}) }),
 		"first":      plain(first),
 		"last":       plain(last),
@@ -38,6 +38,9 @@ func listFilters() map[string]builtin {
 		}),
 	}
 }
+
+// listOf may hold undefined items, which select("defined") can then drop.
+func (r *run) listOf(value any) *list { return &list{plainList, r.items(value)} }
 
 func first(r *run, value any) any {
 	if item, ok := r.iterate(value)(); ok {
@@ -75,7 +78,7 @@ func mapItems(r *run, name string, value any, args arguments) any {
 	return r.iterate(value).each(func(item any) any {
 		must(r.meter.Enter())
 		defer r.meter.Leave()
-		return filter(r, filterName, item, arguments{args.positional[1:], args.named})
+		return r.unrolled(filter(r, filterName, item, arguments{args.positional[1:], args.named}))
 	})
 }
 
@@ -119,6 +122,10 @@ func (r *run) sorted(value any, key func(item any) any, descending bool) []keyed
 		r.allocate(3 * itemBytes)
 		keyed = append(keyed, keyedItem{key(item), item})
 	}
+	return r.sortKeyed(keyed, descending)
+}
+
+func (r *run) sortKeyed(keyed []keyedItem, descending bool) []keyedItem {
 	slices.SortStableFunc(keyed, func(a, b keyedItem) int {
 		if descending {
 			a, b = b, a
@@ -193,12 +200,8 @@ func sum(r *run, value any, args []any) any {
 }
 
 func unique(r *run, value any, args []any) any {
-	seen, key := r.newDict(), r.sortKey(args[1], nil, args[0])
-	return r.iterate(value).where(func(item any) bool {
-		before := seen.fields.Len()
-		r.put(seen, key(item), nil)
-		return seen.fields.Len() > before
-	})
+	seen, key := r.newSet(), r.sortKey(args[1], nil, args[0])
+	return r.iterate(value).where(func(item any) bool { return seen.add(key(item)) })
 }
 
 // batch reads one item ahead, as Jinja2's does.

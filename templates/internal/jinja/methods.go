@@ -54,7 +54,25 @@ var textMethods = sync.OnceValue(func() map[string]builtin {
 		"rsplit":       onText("sep? maxsplit?", splitFromRight),
 		"splitlines":   onText("", func(r *run, text string, _ []any) any { return r.texts(r.lines(text)) }),
 		"isdigit":      onText("", isDigits),
-		"format":       braceFormat,
+		"isalpha":      allOf(unicode.IsLetter),
+		"isalnum":      allOf(func(character rune) bool { return unicode.IsLetter(character) || unicode.IsNumber(character) }),
+		"isspace":      allOf(isSpace),
+		"isdecimal":    allOf(unicode.IsDigit),
+		"isnumeric":    onText("", isDigits),
+		"islower":      onText("", func(_ *run, text string, _ []any) any { return hasOnlyCase(text, unicode.IsLower, unicode.IsUpper) }),
+		"isupper":      onText("", func(_ *run, text string, _ []any) any { return hasOnlyCase(text, unicode.IsUpper, unicode.IsLower) }),
+		"title":        recasing(func(previous rune) bool { return !unicode.IsUpper(previous) && !unicode.IsLower(previous) }),
+		"center":       onText("width fillchar?", center),
+		"partition":    partitioning(strings.Index, func(text string) []any { return []any{text, "", ""} }),
+		"rpartition":   partitioning(strings.LastIndex, func(text string) []any { return []any{"", "", text} }),
+		"rfind":        withText(func(text, part string) int64 { return runeIndex(text, strings.LastIndex(text, part)) }),
+		"index": withText(func(text, part string) int64 {
+			if !strings.Contains(text, part) {
+				panic(fail("%.40q is not in the text", part))
+			}
+			return findText(text, part)
+		}),
+		"format": braceFormat,
 		"join": onText("iterable", func(r *run, separator string, args []any) any {
 			return r.join(separator, r.iterate(args[0]).each(func(item any) any { return needText(item) }))
 		}),
@@ -91,12 +109,42 @@ func matching(has func(text, part string) bool) builtin {
 	})
 }
 
-func findText(text, part string) int64 {
-	before, _, found := strings.Cut(text, part)
-	if !found {
+func findText(text, part string) int64 { return runeIndex(text, strings.Index(text, part)) }
+
+func runeIndex(text string, at int) int64 {
+	if at < 0 {
 		return -1
 	}
-	return int64(utf8.RuneCountInString(before))
+	return int64(utf8.RuneCountInString(text[:at]))
+}
+
+func partitioning(index func(text, part string) int, without func(text string) []any) builtin {
+	return onText("sep", func(r *run, text string, args []any) any {
+		separator := needText(args[0])
+		if separator == "" {
+			panic(fail("the separator of partition cannot be empty"))
+		}
+		if at := index(text, separator); at >= 0 {
+			return r.newList(tuple, text[:at], separator, text[at+len(separator):])
+		}
+		return r.newList(tuple, without(text)...)
+	})
+}
+
+func allOf(is func(rune) bool) builtin {
+	return onText("", func(_ *run, text string, _ []any) any { return text != "" && strings.TrimLeftFunc(text, is) == "" })
+}
+
+func hasOnlyCase(text string, wanted, other func(rune) bool) bool {
+	return strings.ContainsFunc(text, wanted) && !strings.ContainsFunc(text, other)
+}
+
+// center puts the odd fill character on the left if the width is odd, as Python does.
+func center(r *run, text string, args []any) any {
+	width, length := size(args[0], 80), utf8.RuneCountInString(text)
+	gap := max(0, width-length)
+	text = justifying(">")(r, "center", text, arguments{positional: []any{int64(length + gap/2 + gap&width&1), args[1]}}).(string)
+	return justifying("<")(r, "center", text, arguments{positional: []any{int64(width), args[1]}})
 }
 
 func justifying(align string) builtin {
@@ -175,76 +223,4 @@ func (r *run) backwards(text string) string {
 	characters := r.runes(text)
 	slices.Reverse(characters)
 	return string(characters)
-}
-
-var listMethods = sync.OnceValue(func() map[string]builtin {
-	return map[string]builtin{
-		"append": taking("item", func(r *run, owner any, args []any) any {
-			r.append(changeable(owner), args[0])
-			return nil
-		}),
-		"extend": taking("iterable", func(r *run, owner any, args []any) any {
-			target := changeable(owner)
-			for item := range r.iterate(args[0]).all {
-				r.append(target, item)
-			}
-			return nil
-		}),
-		"index": taking("item", func(r *run, owner any, args []any) any {
-			at := slices.IndexFunc(r.items(owner), func(item any) bool { return r.equal(item, args[0]) })
-			if at < 0 {
-				panic(fail("%.40s is not in the list", r.str(args[0])))
-			}
-			return int64(at)
-		}),
-		"count": taking("item", func(r *run, owner any, args []any) any {
-			return int64(len(r.items(r.iterate(owner).where(func(item any) bool { return r.equal(item, args[0]) }))))
-		}),
-	}
-})
-
-func changeable(owner any) *list {
-	made, ok := owner.(*list)
-	if !ok || made.kind != plainList {
-		panic(fail("a tuple or a list from the variables cannot be changed; change a copy made with |list"))
-	}
-	return made
-}
-
-var mappingMethods = sync.OnceValue(func() map[string]builtin {
-	return map[string]builtin{
-		"keys":   plain(func(_ *run, owner any) any { return view{owner, pickKey} }),
-		"values": plain(func(_ *run, owner any) any { return view{owner, func(_, value any) any { return value }} }),
-		"items":  plain(func(r *run, owner any) any { return view{owner, r.pair} }),
-		"update": update,
-		"get": taking("key default?", func(r *run, owner any, args []any) any {
-			if value, found := needMap(owner).Get(needKey(args[0])); found {
-				return value
-			}
-			r.checkKeyType(needMap(owner), args[0])
-			return orElse(args[1], nil)
-		}),
-	}
-})
-
-func update(r *run, name string, owner any, args arguments) any {
-	target, ok := owner.(*dict)
-	if !ok || target.pending != nil {
-		panic(fail("a mapping from the variables cannot be changed; change a copy made with dict()"))
-	}
-	source := orElse(arguments{positional: args.positional}.bind(name, []string{"mapping?"})[0], values.Map{})
-	if _, isMap := asMap(source); isMap {
-		source = view{source, r.pair}
-	}
-	for _, entry := range r.items(source) {
-		pair, _, _ := asList(entry)
-		if len(pair) != 2 {
-			panic(fail("%s takes a mapping, pairs or name=value arguments", name))
-		}
-		r.put(target, pair[0], pair[1])
-	}
-	for _, given := range args.named {
-		r.put(target, given.name, given.value)
-	}
-	return nil
 }

@@ -11,6 +11,9 @@ import (
 
 // str is Python's str().
 func (r *run) str(value any) string {
+	if named, ok := value.(values.Map); ok && named.Name() != "" {
+		return named.Name()
+	}
 	switch value := value.(type) {
 	case string:
 		return value

@@ -137,12 +137,22 @@ func (w *rewriter) test() {
 	if w.rest[0].Type != tokens.Name {
 		panic(fail(`"is" needs the name of a test, such as defined`))
 	}
-	w.done = append(w.done, token(tokens.Pipe, "|"), token(tokens.Name, name+w.take().Val))
+	w.done = append(w.done, token(tokens.Pipe, "|"), token(tokens.Name, name+w.dotted(w.take().Val)))
 	w.filterEnd = len(w.done)
 	// One argument may follow without brackets: "is divisibleby 3".
 	if length := operandLength(w.rest); length > 0 {
 		w.rest = append(inParentheses(w.rest[:length]), w.rest[length:]...)
 	}
+}
+
+// dotted takes the rest of a filter's or test's name, such as ansible.utils.ipaddr.
+func (w *rewriter) dotted(name string) string {
+	parts := []string{name}
+	for len(w.rest) > 1 && w.rest[0].Type == tokens.Dot && w.rest[1].Type == tokens.Name {
+		w.take()
+		parts = append(parts, w.take().Val)
+	}
+	return strings.Join(parts, ".")
 }
 
 // operandLength counts the tokens of a literal or name with its attributes, subscripts and calls.
@@ -175,10 +185,10 @@ func (w *rewriter) text(next *tokens.Token) {
 func (w *rewriter) symbol(next *tokens.Token) {
 	switch next.Type {
 	case tokens.Name, tokens.Integer, tokens.Float:
-		w.operand(next)
-		if len(w.done) > 1 && w.done[len(w.done)-2].Type == tokens.Pipe {
-			w.filterEnd = len(w.done)
+		if w.after(tokens.Pipe) {
+			next.Val, w.filterEnd = w.dotted(next.Val), len(w.done)+1
 		}
+		w.operand(next)
 		return
 	case tokens.LeftBrace:
 		w.bracket(next)

@@ -33,7 +33,7 @@ func (s splitter) split(source string) []piece {
 	}
 	lexing := s.syntax.Inherit()
 	lexing.KeepTrailingNewline, lexing.TrimBlocks, lexing.LeftStripBlocks = true, false, false
-	stream := tokens.LexAll(source, lexing)
+	stream := tokens.LexAll(misread.Replace(source), lexing)
 	var pieces []piece
 	trimStart, afterText := unchanged, false
 	*s.line = s.firstLine
@@ -45,7 +45,7 @@ func (s splitter) split(source string) []piece {
 		}
 		stream.Next()
 		if start.Type == tokens.Data {
-			pieces, afterText = append(pieces, piece{kind: tokens.Data, line: *s.line, text: trimStart(start.Val)}), true
+			pieces, afterText = append(pieces, piece{kind: tokens.Data, line: *s.line, text: trimStart(source[start.Pos : start.Pos+len(start.Val)])}), true
 			continue
 		}
 		if afterText {
@@ -60,6 +60,10 @@ func (s splitter) split(source string) []piece {
 	}
 	return pieces
 }
+
+// misread hides, behind as many bytes, what gonja gets wrong: a no-break space, and an escaped backslash before a closing quote.
+// Text and strings are taken from the source itself.
+var misread = strings.NewReplacer(`\\`, "__", "\u00a0", "  ")
 
 func unchanged(text string) string { return text }
 
@@ -141,7 +145,7 @@ func (s splitter) verify(source string, start *tokens.Token, inside []*tokens.To
 	}
 	var verified []*tokens.Token
 	for _, token := range inside {
-		rest = strings.TrimLeft(rest, " \t\n")
+		rest = strings.TrimLeftFunc(rest, isSpace)
 		text := strings.TrimLeft(token.Val, "\n")
 		if text == "" && token.Type == tokens.Name {
 			continue
@@ -166,8 +170,12 @@ func (s splitter) verify(source string, start *tokens.Token, inside []*tokens.To
 		}
 		verified = append(verified, token)
 	}
-	if rest = strings.TrimLeft(rest+end.Val[:len(end.Val)-len(closing)], " \t\n"); rest != "" && rest != "-" && rest != "+" {
+	if rest = strings.TrimLeftFunc(rest+end.Val[:len(end.Val)-len(closing)], isSpace); rest != "" && rest != "-" && rest != "+" {
 		panic(unreadable(rest))
+	}
+	// As in Python, a colon may end a tag that opens a block.
+	if last := len(verified) - 1; start.Type == tokens.BlockBegin && last > 0 && verified[last].Type == tokens.Colon {
+		return verified[:last]
 	}
 	return verified
 }

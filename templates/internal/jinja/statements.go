@@ -188,6 +188,9 @@ func (r *run) printed(value any) string {
 	if value == nil {
 		panic(fail(`the value is null, and would reach the device as "None"; give it a value, or use |default("", true)`))
 	}
+	if r.Ansible && (isA[*list](value) || isA[*dict](value) || isA[view](value)) {
+		value = r.frozen(value) // Ansible prints tuples and views as lists
+	}
 	return r.str(value)
 }
 

@@ -25,6 +25,8 @@ func textFilters() map[string]builtin {
 		"title": onAnyValue(recasing(func(previous rune) bool {
 			return previous == 0 || isSpace(previous) || strings.ContainsRune("-({[<", previous)
 		})),
+		"center":   taking("width?", func(r *run, value any, args []any) any { return center(r, r.str(value), []any{args[0], absent{}}) }),
+		"safe":     plain(func(r *run, value any) any { return r.str(value) }),
 		"indent":   onText("width? first? blank?", indent),
 		"truncate": onText("length? killwords? end? leeway?", truncateText),
 		"format":   formatFilter,

@@ -182,6 +182,14 @@ func needMap(value any) values.Map {
 	return fields
 }
 
+func needList(value any) []any {
+	items, _, ok := asList(value)
+	if !ok {
+		panic(fail("expected a list, not %s", kindOf(value)))
+	}
+	return items
+}
+
 func needKey(value any) any {
 	switch value.(type) {
 	case string, int64:

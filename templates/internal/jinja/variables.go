@@ -33,6 +33,9 @@ func (v *variables) get(name string) (value any, found bool) {
 	if !found && v.shared != nil && (name == hostVars || name == "groups") {
 		return v.shared.get(name)
 	}
+	if !found && v.Ansible && name == "ansible_managed" {
+		return "Ansible managed", true
+	}
 	if v.isPlain(value) {
 		return value, found
 	}
@@ -156,6 +159,9 @@ func (r *run) replaceTags(name string, value any, replace func(text string) any)
 		var fields values.Map
 		for key, item := range value.All() {
 			fields.Set(key, r.replaceTags(name, item, replace))
+		}
+		if value.Name() != "" {
+			return fields.Named(value.Name())
 		}
 		return fields
 	}
