@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
-	"github.com/gns3kit/gns3kit/devicecfg/parse"
+	"github.com/gns3kit/gns3kit/devicecfg/internal/parse"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 	"github.com/gns3kit/gns3kit/templates"
 )
@@ -140,7 +140,7 @@ func (r reader) run(ctx context.Context, command string) (CommandResult, error) 
 		err = r.conn.ExitStatus(ctx, output)
 	}
 	if err == nil && r.parse {
-		answer.Parsed, err = parse.Output(p.Name, command, output)
+		answer.Parsed, err = parse.Output(ctx, p, command, output)
 	}
 	if err != nil {
 		answer.Error = err.Error()

@@ -78,6 +78,7 @@ type Platform struct {
 	Ping    Ping    `yaml:"ping"`
 	State   State   `yaml:"state"`
 	Intent  Intent  `yaml:"intent"`
+	Parse   Parse   `yaml:"parse"`
 
 	// folders hold the platform's other files, the nearest first.
 	folders []fs.FS

@@ -8,27 +8,30 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/gns3kit/gns3kit/devicecfg/platform"
+	"github.com/gns3kit/gns3kit/templates"
 )
 
 // indexRow says which templates parse a command. Its patterns are compiled when first needed: an index has a thousand rows.
 type indexRow struct {
 	line              int
 	templates         []string
+	platformText      string
 	platform, command pattern
 }
 
 var indexes = fileCache[[]indexRow]{load: parseIndex}
 
 // lookUp returns the template files of the first row that matches.
-func lookUp(indexPath, platform, command string) ([]string, error) {
+func lookUp(indexPath string, p *platform.Platform, command string) ([]string, error) {
 	rows, err := indexes.get(indexPath)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w", indexPath, err)
 	}
-	// Where ntc-templates has its own name for a platform.
-	name := cmp.Or(map[string]string{"cisco_iosxr": "cisco_xr", "ruijie": "ruijie_os"}[platform], platform)
+	name := cmp.Or(p.Parse.TextFSMName, p.Name)
 	for _, row := range rows {
-		found, err := row.matches(name, strings.Join(strings.Fields(command), " "))
+		found, err := row.matches(p.Name, name, strings.Join(strings.Fields(command), " "))
 		if err != nil {
 			return nil, fmt.Errorf("%s line %d cannot be used: %w", indexPath, row.line, err)
 		}
@@ -43,8 +46,9 @@ func lookUp(indexPath, platform, command string) ([]string, error) {
 	return nil, fmt.Errorf("%s has no template for it on platform %q", indexPath, name)
 }
 
-func (r indexRow) matches(platform, command string) (bool, error) {
-	if found, err := r.platform(platform); !found {
+// matches also takes a row that spells out the platform's own name, since a user's platform inherits the other one.
+func (r indexRow) matches(ownName, textFSMName, command string) (bool, error) {
+	if found, err := r.platform(textFSMName); !found && r.platformText != ownName {
 		return false, err
 	}
 	return r.command(command)
@@ -72,43 +76,30 @@ func parseIndex(text string) ([]indexRow, error) {
 				}
 				return ""
 			}
-			rows = append(rows, indexRow{i + 1, strings.Split(cell("Template"), ":"), lazyPattern(cell("Platform")), lazyPattern(cell("Command"))})
+			rows = append(rows, indexRow{i + 1, strings.Split(cell("Template"), ":"), cell("Platform"), lazyPattern(cell("Platform")), lazyPattern(cell("Command"))})
 		}
 	}
 	return rows, nil
 }
 
-var (
-	completion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\[.+?\]\]`) })
-	// restWithout is ((?!a|b).)*, the one lookahead in ntc-templates' index: any text that holds neither a nor b.
-	restWithout = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(\(\?!([\w|-]+)\)\.\)\*`) })
-)
+var completion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\[.+?\]\]`) })
 
 type pattern func(text string) (bool, error)
 
 // lazyPattern matches at the start of a text, with sh[[ow]] standing for sh, sho and show.
 func lazyPattern(cell string) pattern {
-	expanded := sync.OnceValue(func() string {
-		return "^(?:" + completion().ReplaceAllStringFunc(cell, func(word string) string {
+	compile := sync.OnceValues(func() (*templates.Regexp, error) {
+		return compileAtStart(completion().ReplaceAllStringFunc(cell, func(word string) string {
 			letters := strings.Split(word[2:len(word)-2], "")
-			return "(" + strings.Join(letters, "(") + strings.Repeat(")?", len(letters))
-		}) + ")"
+			return "(?:" + strings.Join(letters, "(?:") + strings.Repeat(")?", len(letters))
+		}))
 	})
-	compile := func(rest string) func() (*regexp.Regexp, error) {
-		return sync.OnceValues(func() (*regexp.Regexp, error) {
-			return regexp.Compile(restWithout().ReplaceAllString(expanded(), rest))
-		})
-	}
-	wanted, unwanted := compile(".*"), compile(".*(?:$1).*")
 	return func(text string) (bool, error) {
-		matcher, err := wanted()
-		if err != nil || !matcher.MatchString(text) {
+		compiled, err := compile()
+		if err != nil {
 			return false, err
 		}
-		if !restWithout().MatchString(cell) {
-			return true, nil
-		}
-		matcher, err = unwanted()
-		return err == nil && !matcher.MatchString(text), err
+		match, err := compiled.Find([]rune(text), 0)
+		return match != nil, err
 	}
 }

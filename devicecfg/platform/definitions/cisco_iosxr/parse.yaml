@@ -1,0 +1,2 @@
+parse:
+  textfsm_name: cisco_xr

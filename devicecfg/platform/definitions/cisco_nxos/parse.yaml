@@ -1,0 +1,2 @@
+parse:
+  json_suffix: "| json"
