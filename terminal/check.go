@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"cmp"
-	"errors"
 	"strings"
 
 	"github.com/gns3kit/gns3kit/terminal/audit"
@@ -20,11 +19,9 @@ type Finding struct {
 
 // Check reports on ssh, telnet, serial ports and the audit log. It contacts nothing.
 func Check(log *audit.Log) []Finding {
-	ssh, sshErr := client.Path("ssh")
-	if errors.Is(sshErr, errors.ErrUnsupported) { // nothing the user could fix
-		ssh, sshErr = sshErr.Error(), nil
-	} else if sshErr != nil {
-		sshErr = errors.New("not found on PATH; install the OpenSSH client (openssh-client)")
+	ssh, err := client.Path("ssh")
+	if err != nil {
+		ssh = "built in, as there is no OpenSSH client to run"
 	}
 	telnet := "built in"
 	if path, err := client.Path("telnet"); err == nil {
@@ -32,7 +29,7 @@ func Check(log *audit.Log) []Finding {
 	}
 	ports, serialErr := serialport.List()
 	return []Finding{
-		finding("ssh", ssh, sshErr),
+		finding("ssh", ssh, nil),
 		finding("telnet", telnet, nil),
 		finding("serial", "built in; ports: "+cmp.Or(strings.Join(ports, ", "), "none"), serialErr),
 		finding("audit", log.Path()+" is writable", log.Check()),

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gns3kit/gns3kit/templates/nearest"
 	"github.com/gns3kit/gns3kit/terminal/internal/client"
+	"github.com/gns3kit/gns3kit/terminal/internal/nativessh"
 	"github.com/gns3kit/gns3kit/terminal/internal/serialport"
 )
 
@@ -101,7 +102,7 @@ func (c Command) dial(ctx context.Context, options Options) (io.ReadWriteCloser,
 	hasFlags := slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") })
 	switch {
 	case c.Protocol == SSH:
-		return c.runClient(client.SSH, options)
+		return c.openSSH(options)
 	case c.Protocol == Telnet && hasFlags:
 		return c.runClient(client.Telnet, options)
 	case c.Protocol == Telnet:
@@ -116,6 +117,20 @@ func (c Command) dial(ctx context.Context, options Options) (io.ReadWriteCloser,
 	return nil, CommandError.Errorf("a console is opened through its GNS3 project, not as a connect command; use ssh, telnet or serial here")
 }
 
+func (c Command) openSSH(options Options) (io.ReadWriteCloser, error) {
+	if _, missing := client.Path("ssh"); options.SSHClient == SystemSSH || options.SSHClient == AnySSH && missing == nil {
+		return c.runClient(client.SSH, options)
+	}
+	if _, err := client.SSH(c.Args, options.AllowLocalExec); err != nil {
+		return nil, kindError{CommandError, err}
+	}
+	conn, err := nativessh.Start(c.Args, terminalType, options.Columns, options.Rows)
+	if err != nil {
+		return nil, kindError{CommandError, err}
+	}
+	return conn, nil
+}
+
 func (c Command) runClient(check func([]string, bool) (client.Program, error), options Options) (io.ReadWriteCloser, error) {
 	program, err := check(c.Args, options.AllowLocalExec)
 	if err != nil {
@@ -126,7 +141,7 @@ func (c Command) runClient(check func([]string, bool) (client.Program, error), o
 	case errors.Is(err, exec.ErrNotFound) && c.Protocol == Telnet:
 		return nil, ExecutableNotFound.Errorf("telnet is not on PATH; install it, or leave out the options to use the built-in client")
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, ExecutableNotFound.Errorf("ssh is not on PATH; install the OpenSSH client")
+		return nil, ExecutableNotFound.Errorf("ssh is not on PATH; install the OpenSSH client, or use --ssh native")
 	case err != nil:
 		return nil, kindError{TransportError, err}
 	}

@@ -26,6 +26,16 @@ const (
 	terminalType   = "vt100"
 )
 
+// SSHClient is what an ssh command runs on.
+type SSHClient string
+
+// The choices. The default is the OpenSSH client where it can run, and else the built-in one.
+const (
+	AnySSH    SSHClient = ""
+	SystemSSH SSHClient = "system"
+	NativeSSH SSHClient = "native"
+)
+
 // Options adjusts a session. The zero value is ready to use.
 type Options struct {
 	// Encoding is the device's character set, such as "gbk" or "latin1". It
@@ -38,6 +48,8 @@ type Options struct {
 	// AllowLocalExec permits ssh and telnet arguments that run a local program,
 	// load a library, write a local file or open a forward.
 	AllowLocalExec bool
+	// SSHClient chooses between the OpenSSH client and the built-in one.
+	SSHClient SSHClient
 	// BufferSize is how many bytes of text are kept. The buffer grows to it on demand.
 	BufferSize int
 	// Reconnect lets a console whose connection has ended connect again at the

@@ -1,5 +1,5 @@
-// Package terminal is one kind of session over four transports: the OpenSSH
-// client in a PTY, telnet, a serial port and a console WebSocket.
+// Package terminal is one kind of session over four transports: ssh (the OpenSSH
+// client in a PTY, or a built-in one), telnet, a serial port and a console WebSocket.
 //
 // A background reader turns what the device prints into clean, redacted text in
 // a bounded buffer. Programs follow that text as a stream (Session.Follow);

@@ -101,7 +101,8 @@ func (a deviceAccess) selected(ctx context.Context, c *call, selection inventory
 		selection.Nodes = append([]string{a.Device}, selection.Nodes...)
 	}
 	selection.Client, selection.Project = c.gns3, a.Project
-	selection.Platform, selection.Encoding, selection.AllowLocalExec = a.Platform, a.Encoding, c.options.AllowLocalExec
+	selection.Platform, selection.Encoding = a.Platform, a.Encoding
+	selection.AllowLocalExec, selection.SSHClient = c.options.AllowLocalExec, c.options.SSHClient
 	if a.Inventory != "" {
 		err = c.useInventory(&selection, a.Inventory, a.VaultFile)
 	} else if slices.ContainsFunc(selection.Listed, func(device inventory.Listed) bool { return device.Connect != "" }) {

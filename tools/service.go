@@ -9,6 +9,7 @@ import (
 
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/templates/nearest"
+	"github.com/gns3kit/gns3kit/terminal"
 	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 	"github.com/gns3kit/gns3kit/tools/internal/paging"
 	"github.com/gns3kit/gns3kit/tools/internal/tickets"
@@ -37,6 +38,8 @@ type Options struct {
 	AllowHostTerminals bool
 	// AllowLocalExec lets ssh arguments run local programs, write local files and open forwards.
 	AllowLocalExec bool
+	// SSHClient is what ssh commands run on.
+	SSHClient terminal.SSHClient
 	// SecretEnv has globs of further variables that may be sent as secrets.
 	SecretEnv []string
 }

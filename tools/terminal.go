@@ -87,7 +87,10 @@ func (c *call) sessionDialer(ctx context.Context, in openSessionInput) (func() (
 	if err != nil {
 		return nil, "", err
 	}
-	options := terminal.Options{Encoding: in.Encoding, LineFeed: in.Newline == "lf", AllowLocalExec: c.options.AllowLocalExec, Reconnect: true}
+	options := terminal.Options{
+		Encoding: in.Encoding, LineFeed: in.Newline == "lf", Reconnect: true,
+		AllowLocalExec: c.options.AllowLocalExec, SSHClient: c.options.SSHClient,
+	}
 	if command.Protocol == terminal.Console {
 		project, node, err := terminal.SplitConsole(strings.Join(command.Args, " "))
 		return func() (*terminal.Session, error) {

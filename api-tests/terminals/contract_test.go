@@ -62,7 +62,7 @@ func TestNetworkTerminalCallsKeepWorking(t *testing.T) {
 func TestErrorsNameTheirKind(t *testing.T) {
 	t.Parallel()
 	port := newHost(t).telnetd()
-	client := harness.MCP(t, []string{"PATH=" + t.TempDir(), "TACACS_KEY=k", "CLOUD_TOKEN=k", "GNS3_PASSWORD=k"}, "--secret-env", "TACACS_*")
+	client := harness.MCP(t, []string{"PATH=" + t.TempDir(), "TACACS_KEY=k", "CLOUD_TOKEN=k", "GNS3_PASSWORD=k"}, "--secret-env", "TACACS_*", "--ssh", "system")
 	s := open(t, client, "telnet 127.0.0.1 "+port)
 	s.call("terminal_write_secret", args{"env": "TACACS_KEY"})
 	for _, c := range []struct {

@@ -33,12 +33,13 @@ type host struct {
 	home string // the client's files
 	uid  int
 	gid  int
+	env  []string // for the daemons
 }
 
 func newHost(t testing.TB) *host {
 	t.Helper()
 	harness.Need(t)
-	root, err := sandbox.Debian(t.Context(), "openssh-server", "inetutils-telnetd", "inetutils-telnet", "libnss-wrapper")
+	root, err := sandbox.Debian(t.Context(), "openssh-server", "inetutils-telnetd", "inetutils-telnet", "libnss-wrapper", "libpam-wrapper")
 	must(t, err)
 	dir, err := os.MkdirTemp("", "gns3kit-host-") // t.TempDir is closed to other users
 	must(t, err)
@@ -118,6 +119,7 @@ func (h *host) serve(program string, args ...string) (port string) {
 				"LD_LIBRARY_PATH=" + sandbox.LibraryPath(h.root), "LD_PRELOAD=libnss_wrapper.so",
 				"NSS_WRAPPER_PASSWD=" + h.dir + "/passwd", "NSS_WRAPPER_GROUP=" + h.dir + "/group",
 			}
+			daemon.Env = append(daemon.Env, h.env...)
 			if h.uid != os.Getuid() {
 				daemon.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/devicecfg/inventory"
 	"github.com/gns3kit/gns3kit/templates"
+	"github.com/gns3kit/gns3kit/terminal"
 )
 
 // deviceSelection holds the flags that say which devices to work on, how to reach them and what their variables are.
@@ -25,6 +26,7 @@ func (s *deviceSelection) addFlags(cmd *cobra.Command) {
 	flags.StringVarP(&s.selection.Project, "project", "p", "", "work on the nodes of this GNS3 `PROJECT`")
 	flags.StringVarP(&s.selection.File, "inventory", "i", "", "work on the devices in this Ansible, Nornir, CSV or YAML `FILE` or folder")
 	addInventoryFlags(cmd, &s.selection)
+	addSSHFlag(cmd, &s.selection.SSHClient)
 	flags.StringVar(&s.selection.Platform, "platform", "", "the `PLATFORM` of the nodes, or of inventory devices that name none (default: detect it)")
 	flags.StringVar(&s.selection.Encoding, "encoding", "", "the devices' character `SET` (default UTF-8)")
 	flags.StringVar(&s.login.Username, "username", "", "log in as `NAME` (default $"+devicecfg.UsernameVariable+")")
@@ -38,6 +40,15 @@ func addInventoryFlags(cmd *cobra.Command, selection *inventory.Selection) {
 	flags.StringArrayVar(&selection.VaultPasswordFiles, "vault-password-file", nil, "open Ansible Vault with the password in `FILE` (default $ANSIBLE_VAULT_PASSWORD_FILE)")
 	flags.StringArrayVar(&selection.SecretEnv, "secret-env", nil, "let an inventory look up the environment variables that match `GLOB`")
 	flags.BoolVar(&selection.AllowLocalExec, "allow-local-exec", false, "let an inventory's ssh arguments run local programs, write local files and open forwards")
+}
+
+func addSSHFlag(cmd *cobra.Command, client *terminal.SSHClient) {
+	cmd.Flags().Func("ssh", "the ssh `CLIENT`: system (OpenSSH) or native (built in); the default is system where it is installed", func(value string) error {
+		if *client = terminal.SSHClient(value); *client != terminal.SystemSSH && *client != terminal.NativeSSH {
+			return errors.New("it is system or native")
+		}
+		return nil
+	})
 }
 
 // selected returns the devices, each with the commands and its variables. It touches no device.

@@ -65,6 +65,7 @@ func serveStdio(cmd *cobra.Command, options tools.Options) error {
 }
 
 func addPermissionFlags(cmd *cobra.Command, options *tools.Options) {
+	addSSHFlag(cmd, &options.SSHClient)
 	cmd.Flags().BoolVar(&options.AllowLocalExec, "allow-local-exec", false, "let ssh arguments run local programs, write local files and open forwards")
 	cmd.Flags().StringArrayVar(&options.SecretEnv, "secret-env", nil, "also let variables that match `GLOB` be sent as secrets")
 }

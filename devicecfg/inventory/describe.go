@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -177,6 +178,9 @@ func (m mask) value(name, value any, within *devicecfg.Secrets) any {
 	}
 	if hidden := within.Redact(text); hidden != text {
 		return hidden
+	}
+	if _, isFloat := value.(float64); isFloat {
+		return json.Number(text) // or 1.0 would show as 1
 	}
 	return value
 }

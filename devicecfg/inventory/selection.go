@@ -11,6 +11,7 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg/gns3node"
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/templates"
+	"github.com/gns3kit/gns3kit/terminal"
 )
 
 // Selection says which devices to work on, how to reach them and what their variables are.
@@ -34,8 +35,9 @@ type Selection struct {
 	Login devicecfg.Login
 	// VaultPasswordFiles and SecretEnv are those of Options.
 	VaultPasswordFiles, SecretEnv []string
-	// AllowLocalExec is terminal.Options.AllowLocalExec for every connect command.
+	// AllowLocalExec and SSHClient are those of terminal.Options, for every connect command.
 	AllowLocalExec bool
+	SSHClient      terminal.SSHClient
 }
 
 // Listed is a device of the project or inventory or, with Connect, any device.
@@ -155,6 +157,12 @@ func (s Selection) equip(target *devicecfg.Target) {
 	target.Encoding, target.Login = s.Encoding, devicecfg.Login{
 		Username: cmp.Or(own.Username, s.Login.Username), Password: cmp.Or(own.Password, s.Login.Password),
 		Enable: cmp.Or(own.Enable, s.Login.Enable), NewPassword: s.Login.NewPassword,
+	}
+	if dial := target.Dial; target.SSH {
+		target.Dial = func(ctx context.Context, options terminal.Options) (*terminal.Session, error) {
+			options.SSHClient = s.SSHClient
+			return dial(ctx, options)
+		}
 	}
 }
 

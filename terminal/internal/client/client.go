@@ -54,27 +54,27 @@ func refusal(argument, effect string) error {
 	return fmt.Errorf("%s is refused because it %s; whoever starts gns3kit can allow it with --allow-local-exec", argument, effect)
 }
 
-// flag is one single-letter option and its value, if it takes one.
-type flag struct {
-	letter byte
-	value  string
+// Flag is one single-letter option and its value, if it takes one.
+type Flag struct {
+	Letter byte
+	Value  string
 }
 
 // splitFlags reads the cluster of options at args[0] as getopt does, and returns
 // the arguments after it. Letters in valued take a value.
-func splitFlags(args []string, valued string) (flags []flag, rest []string, err error) {
+func splitFlags(args []string, valued string) (flags []Flag, rest []string, err error) {
 	cluster, rest := args[0], args[1:]
 	for i := 1; i < len(cluster); i++ {
 		letter := cluster[i]
 		switch {
 		case strings.IndexByte(valued, letter) < 0:
-			flags = append(flags, flag{letter: letter})
+			flags = append(flags, Flag{Letter: letter})
 		case i+1 < len(cluster):
-			return append(flags, flag{letter, cluster[i+1:]}), rest, nil
+			return append(flags, Flag{letter, cluster[i+1:]}), rest, nil
 		case len(rest) == 0:
 			return nil, nil, fmt.Errorf("option -%c needs a value", letter)
 		default:
-			return append(flags, flag{letter, rest[0]}), rest[1:], nil
+			return append(flags, Flag{letter, rest[0]}), rest[1:], nil
 		}
 	}
 	return flags, rest, nil
@@ -97,8 +97,8 @@ func checkTelnet(args []string) error {
 		}
 		for _, f := range flags {
 			// Clients differ in which letters take a value, so a value must not look like an option.
-			attached := f.value != "" && len(rest) == len(args)-1
-			if strings.IndexByte(plain+valued, f.letter) < 0 || isFlag(f.value) || attached && f.letter != 'l' {
+			attached := f.Value != "" && len(rest) == len(args)-1
+			if strings.IndexByte(plain+valued, f.Letter) < 0 || isFlag(f.Value) || attached && f.Letter != 'l' {
 				return refusal(fmt.Sprintf("telnet option %q", given), "may write a local file or reach telnet's command mode")
 			}
 		}

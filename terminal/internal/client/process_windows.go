@@ -11,7 +11,7 @@ type Process struct{ io.ReadWriteCloser }
 
 // Path returns where the named client is installed. On Windows it always fails.
 func Path(name string) (string, error) {
-	return "", fmt.Errorf("%w: the %s client needs a pseudo-terminal, which gns3kit lacks on Windows; plain telnet, serial and console sessions work, and all do under WSL", errors.ErrUnsupported, name)
+	return "", fmt.Errorf("%w: the %s client needs a pseudo-terminal, which gns3kit lacks on Windows; the built-in clients work: ssh, and telnet without options", errors.ErrUnsupported, name)
 }
 
 // Start says that it cannot work on Windows.

@@ -77,32 +77,54 @@ func (h hazard) check(argument, value string) error {
 	return refusal(argument, h.effect)
 }
 
-// checkSSH reads args as ssh does: options may also follow the destination, up
-// to the first word of the remote command, which is not this machine's concern.
-func checkSSH(args []string) error {
+// SplitSSH returns the options, the destination and the remote command of ssh's arguments.
+func SplitSSH(args []string) (flags []Flag, destination string, command []string, err error) {
+	destination, command, err = walkSSH(args, func(args []string) ([]string, error) {
+		more, rest, err := splitFlags(args, sshValuedFlags)
+		flags = append(flags, more...)
+		return rest, err
+	})
+	return flags, destination, command, err
+}
+
+// SplitOption returns the two halves of an -o option, or nothing if it is not of the form Keyword=value.
+func SplitOption(option string) (keyword, value string) {
+	if match := sshPatterns().option.FindStringSubmatch(option); match != nil {
+		return match[1], match[2]
+	}
+	return "", ""
+}
+
+// walkSSH reads args as ssh does: options may also follow the destination, up to the first word of the remote command.
+func walkSSH(args []string, readFlags func(args []string) (rest []string, err error)) (destination string, command []string, err error) {
 	hasDestination := false
-	for len(args) > 0 {
+	for len(args) > 0 && err == nil {
 		switch {
 		case args[0] == "--" && !hasDestination && len(args) > 1:
-			return checkName("the destination", args[1])
-		case args[0] == "--" || !isFlag(args[0]) && hasDestination:
-			args = nil
-		case !isFlag(args[0]):
-			if err := checkName("the destination", args[0]); err != nil {
-				return err
-			}
-			hasDestination, args = true, args[1:]
+			return args[1], args[2:], nil
+		case args[0] == "--":
+			command, args = args[1:], nil
+		case isFlag(args[0]):
+			args, err = readFlags(args)
+		case hasDestination:
+			command, args = args, nil
 		default:
-			var err error
-			if args, err = checkSSHFlags(args); err != nil {
-				return err
-			}
+			hasDestination, destination, args = true, args[0], args[1:]
 		}
 	}
-	if !hasDestination {
-		return errors.New("ssh needs a destination, such as admin@192.0.2.1")
+	if !hasDestination && err == nil {
+		err = errors.New("ssh needs a destination, such as admin@192.0.2.1")
 	}
-	return nil
+	return destination, command, err
+}
+
+// checkSSH leaves the remote command alone, which is not this machine's concern.
+func checkSSH(args []string) error {
+	destination, _, err := walkSSH(args, checkSSHFlags)
+	if err != nil {
+		return err
+	}
+	return checkName("the destination", destination)
 }
 
 func checkSSHFlags(args []string) (rest []string, err error) {
@@ -111,23 +133,23 @@ func checkSSHFlags(args []string) (rest []string, err error) {
 		return nil, err
 	}
 	for _, f := range flags {
-		name := fmt.Sprintf("ssh option -%c", f.letter)
+		name := fmt.Sprintf("ssh option -%c", f.Letter)
 		switch {
-		case strings.IndexByte(sshPlainFlags+sshValuedFlags, f.letter) < 0:
+		case strings.IndexByte(sshPlainFlags+sshValuedFlags, f.Letter) < 0:
 			err = fmt.Errorf("ssh has no option %q", args[0])
-		case strings.Contains(f.value, "${"):
+		case strings.Contains(f.Value, "${"):
 			err = refusal(name+" with ${...}", disclosesEnv)
-		case f.letter == 'P' && len(rest) == len(args)-1:
+		case f.Letter == 'P' && len(rest) == len(args)-1:
 			// Before OpenSSH 9.4, -P takes no value, and what follows it is more options.
 			err = errors.New("ssh option -P takes its tag as a separate word (the port is -p)")
-		case f.letter == 'l' || f.letter == 'P':
-			err = checkName(name, f.value)
-		case f.letter == 'J':
-			err = checkJump(name, f.value)
-		case f.letter == 'o':
-			err = checkKeyword(f.value)
-		case f.letter != 'S' || f.value != "none":
-			err = flagHazard(f.letter).check(name, f.value)
+		case f.Letter == 'l' || f.Letter == 'P':
+			err = checkName(name, f.Value)
+		case f.Letter == 'J':
+			err = checkJump(name, f.Value)
+		case f.Letter == 'o':
+			err = checkKeyword(f.Value)
+		case f.Letter != 'S' || f.Value != "none":
+			err = flagHazard(f.Letter).check(name, f.Value)
 		}
 		if err != nil {
 			return nil, err
@@ -146,12 +168,12 @@ var sshPatterns = sync.OnceValue(func() (p struct{ option, name, jump, dash *reg
 })
 
 func checkKeyword(option string) error {
-	match := sshPatterns().option.FindStringSubmatch(option)
-	if match == nil {
+	typed, value := SplitOption(option)
+	if typed == "" {
 		return fmt.Errorf("ssh option -o %q is not of the form Keyword=value", option)
 	}
-	name, value := "ssh option "+match[1], match[2]
-	switch keyword := strings.ToLower(match[1]); keyword {
+	name := "ssh option " + typed
+	switch keyword := strings.ToLower(typed); keyword {
 	case "proxyjump":
 		return checkJump(name, value)
 	case "hostname", "user", "hostkeyalias", "tag":
