@@ -39,46 +39,6 @@ func Target(client *gns3client.Client, node gns3client.Node, platformName string
 	}
 }
 
-// tagged passes over a netmiko_device_type that names no platform here, since GNS3's appliances set it and the user did not.
-func tagged(node gns3client.Node) string {
-	if node.NetmikoDeviceType != "" {
-		if _, err := platform.Lookup(node.NetmikoDeviceType); err == nil {
-			return node.NetmikoDeviceType
-		}
-	}
-	for _, tag := range node.Tags {
-		if name, found := strings.CutPrefix(tag, "device_type:"); found {
-			return strings.TrimSpace(name)
-		}
-	}
-	return ""
-}
-
-// Guess returns the platform that a node's type, image or template name points to, or "".
-func Guess(node gns3client.Node, templateName string) string {
-	switch node.Type {
-	case "vpcs":
-		return "vpcs"
-	case "dynamips", "iou":
-		return "cisco_ios"
-	case "docker":
-		// A container's console is as often a shell as the product that its image is named for.
-		return ""
-	}
-	names := []string{templateName}
-	for _, property := range []string{"hda_disk_image", "cdrom_image", "initrd"} {
-		if image, ok := node.Properties[property].(string); ok {
-			names = append(names, path.Base(image))
-		}
-	}
-	registry, err := platform.Default()
-	if err != nil {
-		return "" // devicecfg reports it
-	}
-	name, _ := registry.Guess(strings.Join(names, " "))
-	return name
-}
-
 // Project is a project's nodes at one moment.
 type Project struct {
 	// Switches makes globs also select the built-in switches, which have a state though no command line.

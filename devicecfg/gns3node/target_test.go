@@ -34,3 +34,38 @@ func TestWhereThePlatformComesFrom(t *testing.T) {
 		}
 	}
 }
+
+func TestAppliancesThatAreNotWhatTheirNameSays(t *testing.T) {
+	container := func(image, command, environment string) gns3client.Node {
+		return gns3client.Node{Type: "docker", Properties: gns3client.Properties{"image": image, "start_command": command, "environment": environment}}
+	}
+	disk := func(image string) gns3client.Node {
+		return gns3client.Node{Type: "qemu", Properties: gns3client.Properties{"hda_disk_image": image}}
+	}
+	srLinux := container("ghcr.io/nokia/srlinux:latest", "sudo bash -c /opt/srlinux/bin/sr_linux", "A=1\nGNS3_CONSOLE_CMD=/opt/srlinux/bin/sr_cli\n")
+	srLinux.NetmikoDeviceType = "nokia_sros_telnet"
+	if got := gns3node.Target(nil, srLinux, "").Platform; got != "nokia_srl" {
+		t.Errorf("SR Linux is %q", got)
+	}
+	for _, test := range []struct {
+		node           gns3client.Node
+		template, want string
+	}{
+		{container("ceosimage:GNS3", "", ""), "", "arista_eos"},
+		{container("ceos:4.30.1F", "/sbin/init systemd.setenv=CEOS=1", ""), "", "arista_eos"},
+		{container("ceos:4.30.1F", "bash", ""), "", ""},
+		{container("gns3/frr:latest", "/usr/lib/frr/docker-start", ""), "", "frr"},
+		{container("gns3/frr:latest", "/bin/sh", ""), "", ""},
+		{container("quay.io/frrouting/frr:10.0", "", "GNS3_CONSOLE_CMD=vtysh"), "", "frr"},
+		{container("alpine", "", ""), "FRR", ""},
+		{disk("vFPC-20200526.img"), "Juniper vMX vFP 20.2", ""},
+		{disk("vqfx-20.2R1-2019010209-pfe-qemu.qcow"), "", ""},
+		{disk("cosim-18.4R1.8_20180212.qcow2"), "Juniper vQFX", ""},
+		{disk("vqfx-20.2R1.10-re-qemu.qcow2"), "Juniper vQFX RE", "juniper_junos"},
+		{disk("junos-vmx-x86-64-20.2R1.10.qcow2"), "Juniper vMX vCP", "juniper_junos"},
+	} {
+		if got := gns3node.Guess(test.node, test.template); got != test.want {
+			t.Errorf("%v of %q: got %q, want %q", test.node.Properties, test.template, got, test.want)
+		}
+	}
+}

@@ -280,6 +280,9 @@ func (a *ansibleVariables) connect(name string) (string, error) {
 		anyHostKey: isFalse(a.value("ansible_ssh_host_key_checking", "ansible_host_key_checking")),
 	}
 	connection := a.text("ansible_connection")
+	if a.text("gns3_console_type") == "telnet" { // from lab export
+		connection = "telnet"
+	}
 	ip, _ := netip.ParseAddr(where.host)
 	isLocal := ip.IsLoopback() || where.host == "localhost"
 	// A forwarded port of an API says nothing of where SSH is, and port 22 of that address is some other machine's.

@@ -149,9 +149,14 @@ type Misread struct {
 
 // Detect tells a platform from its GNS3 template or image name, or from what Command prints.
 type Detect struct {
-	Names   Patterns `yaml:"names"`
-	Command string   `yaml:"command"`
-	Output  Patterns `yaml:"output"`
+	Names Patterns `yaml:"names"`
+	// NotNames rules out what Names lets in, such as a forwarding plane that runs Linux.
+	NotNames Patterns `yaml:"not_names"`
+	// Containers matches "IMAGE PROGRAM" where a container's console is surely the platform's command line and no shell.
+	// PROGRAM is what the console runs, and is empty for the image's own.
+	Containers Patterns `yaml:"containers"`
+	Command    string   `yaml:"command"`
+	Output     Patterns `yaml:"output"`
 	// InConfig goes before Command in configuration mode.
 	InConfig string `yaml:"in_config"`
 }

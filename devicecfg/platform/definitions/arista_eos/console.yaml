@@ -1,6 +1,7 @@
 aliases: [eos, veos, ceos, arista, arista_veos, arista_ceos]
 detect:
-  names: '(?i)\b(arista|[vc]eos)\b'
+  names: '(?i)\b(arista|[vc]eos|ceosimage)\b'
+  containers: '^\S* (\S*\b(init\b.*|Cli))?$'
   output: 'Arista|[vc]EOS'
   in_config: ""
 prompt:

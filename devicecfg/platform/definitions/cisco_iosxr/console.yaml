@@ -1,6 +1,7 @@
 aliases: [cisco_xr, iosxr, ios_xr, xr, cisco_xrv9k, cisco_xrd]
 detect:
   names: '(?i)\b(ios[ -]?xrv?|xrv|xrv9k|xrd)\b'
+  containers: '\bxr_cli\b'
   output: 'Cisco IOS XR'
 prompt:
   shape: '^\w+/[\w/]+:([\w.-]+)(?:\([\w .:/+-]+\))?#'

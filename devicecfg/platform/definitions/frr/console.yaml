@@ -1,6 +1,7 @@
 aliases: [frrouting, vtysh, cumulus_vtysh, quagga]
 detect:
   names: '(?i)\bfrr|quagga'
+  containers: ['\bvtysh$', '^gns3/frr\b\S* (\S*/docker-start)?$']
   output: 'FRRouting|Quagga'
 prompt:
   # After "no hostname" the name is "(null)".

@@ -1,6 +1,7 @@
 aliases: [juniper, junos, vmx, vsrx, vqfx]
 detect:
   names: '(?i)\b(juniper|v?junos\w*|vmx|vsrx\d?|vqfx)\b'
+  not_names: '(?i)\b(vfpc?|pfe|cosim)\b'
   output: 'JUNOS|Junos:'
   in_config: "run "
 prompt:

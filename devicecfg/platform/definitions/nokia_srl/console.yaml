@@ -1,6 +1,7 @@
 aliases: [srl, srlinux, sr_linux, nokia_srlinux]
 detect:
   names: '(?i)\bsr[ _-]?linux\b'
+  containers: '\bsr_cli\b'
   output: '(?s)Chassis Type.*Software Version'
 prompt:
   shape: '^[A-D]:(?:[\w.-]+@)?([\w.-]+)# '
