@@ -1,6 +1,6 @@
 intent:
   role: router
-  supports: [ipv6, dhcp, loopback, routes, mtu, subinterfaces, ospf, isis, bgp]
+  supports: [ipv6, dhcp, loopback, routes, mtu, subinterfaces, ospf, isis, isis_default, bgp]
   loopback: Loopback0
   interfaces:
     # IOU, IOL and Dynamips

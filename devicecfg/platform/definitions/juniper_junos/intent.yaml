@@ -1,6 +1,6 @@
 intent:
   role: router
-  supports: [ipv6, dhcp, loopback, routes, mtu, subinterfaces, ospf, isis, bgp]
+  supports: [ipv6, dhcp, loopback, routes, mtu, subinterfaces, ospf, isis, isis_default, bgp]
   loopback: lo0
   interfaces:
     - {match: '^((ge|xe|et)-\d+/\d+/|fxp|em|Eth)\d+$', write: '$0'}
