@@ -34,6 +34,10 @@ func (r *Resolved) Reaches(from, to string) bool { return r.design.Reaches(from,
 // ports from the name of its template. A mistake in the file is a *labfile.Problems.
 func Resolve(ctx context.Context, file *labfile.File) (*Resolved, error) {
 	problems := &labfile.Problems{Origin: file.Origin}
+	return design(ctx, offline(file, problems), problems)
+}
+
+func offline(file *labfile.File, problems *labfile.Problems) intent.Lab {
 	nodes, devices := make([]gns3client.Node, len(file.Nodes)), make([]intent.Device, len(file.Nodes))
 	platforms := platformFinder{problems: problems, found: map[[4]string]*platform.Platform{}}
 	for i, node := range file.Nodes {
@@ -41,8 +45,7 @@ func Resolve(ctx context.Context, file *labfile.File) (*Resolved, error) {
 		devices[i] = intent.Device{Type: nodes[i].Type, Platform: platforms.find(file, node, nodes[i], node.Template)}
 		assumePorts(&nodes[i], node, devices[i].Platform)
 	}
-	lab := intent.Lab{File: file, Devices: devices, Wiring: topology.WireOffline(file, nodes, managementPorts(file, devices))}
-	return design(ctx, lab, problems)
+	return intent.Lab{File: file, Devices: devices, Wiring: topology.WireOffline(file, nodes, managementPorts(file, devices))}
 }
 
 // resolve plans a file against its project, with the ports and addresses that the project has already.

@@ -14,7 +14,7 @@ type Intent struct {
 	// Role is router or host. A platform without one has nothing generated for it.
 	Role string `yaml:"role"`
 	// Supports lists what the template can write besides IPv4 addresses and a gateway:
-	// ipv6, dhcp, loopback, routes, mtu, subinterfaces, ospf, isis and bgp.
+	// ipv6, dhcp, loopback, routes, mtu, subinterfaces, ospf, isis, bgp, and isis_default (a default route into IS-IS).
 	Supports []string `yaml:"supports"`
 	// Limits say, for what is not supported, why or what to do instead.
 	Limits []Limit `yaml:"limits"`

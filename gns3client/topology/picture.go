@@ -1,10 +1,13 @@
 package topology
 
 import (
+	"fmt"
 	"path"
 	"strings"
 
+	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/gns3client/topology/diagram"
+	"github.com/gns3kit/gns3kit/gns3client/topology/internal/jsonvalue"
 	"github.com/gns3kit/gns3kit/gns3client/topology/internal/layout"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 )
@@ -26,6 +29,9 @@ func (l Live) Picture() diagram.Graph {
 		for side, end := range link.Nodes {
 			drawn.Nodes[side] = index[end.NodeID]
 			drawn.Ports[side] = portName(l.Nodes[drawn.Nodes[side]], end.Slot)
+			if drawn.Labels == nil {
+				drawn.Labels = portVLAN(l.Nodes[drawn.Nodes[side]], end.Slot)
+			}
 		}
 		graph.Links = append(graph.Links, drawn)
 	}
@@ -46,9 +52,36 @@ func FilePicture(file *labfile.File) diagram.Graph {
 	for i, edge := range edgesOf(file) {
 		link := file.Links[i]
 		graph.Links = append(graph.Links, diagram.Link{Nodes: edge, Ports: [2]string{link.Ends[0].Port, link.Ends[1].Port},
-			Cut: link.Down, Note: describeLink(false, link.Filters)})
+			Cut: link.Down, Note: describeLink(false, link.Filters), Labels: linkVLANs(link)})
 	}
 	return graph
+}
+
+func linkVLANs(link labfile.Link) []string {
+	switch {
+	case link.Trunk != nil:
+		return []string{"trunk " + strings.ReplaceAll(strings.Trim(fmt.Sprint(link.Trunk), "[]"), " ", ",")}
+	case link.VLAN != 0:
+		return []string{fmt.Sprint("VLAN ", link.VLAN)}
+	}
+	return nil
+}
+
+// portVLAN labels a port of a built-in switch, unless it is a plain one.
+func portVLAN(node gns3client.Node, slot gns3client.Slot) []string {
+	if node.Type != "ethernet_switch" {
+		return nil
+	}
+	for _, port := range portsMapping(node, 0) {
+		switch vlan := jsonvalue.Number(port["vlan"]); {
+		case jsonvalue.Number(port["port_number"]) != slot.PortNumber:
+		case port["type"] == "dot1q":
+			return []string{"trunk"}
+		case vlan > 1:
+			return []string{fmt.Sprint("VLAN ", vlan)}
+		}
+	}
+	return nil
 }
 
 // symbolName is a symbol without its theme and file type, which the server fills in.

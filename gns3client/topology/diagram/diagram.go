@@ -1,4 +1,4 @@
-// Package diagram draws a network as PNG, SVG or Mermaid, with names, ports, status and cut links.
+// Package diagram draws a network as PNG, SVG or Mermaid, with names, ports, addresses, status and cut links.
 package diagram
 
 import (
@@ -33,6 +33,8 @@ type Node struct {
 	Kind Kind
 	// Status is "started", "stopped" or "suspended"; empty when the node only exists in a file.
 	Status string
+	// Labels are shown under the node, such as its loopback addresses.
+	Labels []string
 	// At is where the user put the node. The places are kept if every node has one and no two overlap.
 	At *layout.Point
 	// Fault marks the node in red, with these words under it.
@@ -45,6 +47,8 @@ type Link struct {
 	Nodes layout.Edge
 	Ports [2]string
 	Cut   bool
+	// Labels are shown halfway, such as the link's VLANs and networks.
+	Labels []string
 	// Note is shown halfway, such as the link's filters.
 	Note string
 	// OnPath draws the link thick, as part of a traced path. Fault marks it in red, with these words in place of Note.
@@ -83,14 +87,15 @@ var styles = [...]style{
 }
 
 const (
-	paper     = "#ffffff"
-	ink       = "#0f172a"
-	faintInk  = "#475569"
-	linkColor = "#94a3b8"
-	red       = "#dc2626"
-	amber     = "#d97706"
-	green     = "#16a34a"
-	paleRed   = "#fee2e2"
+	paper      = "#ffffff"
+	ink        = "#0f172a"
+	faintInk   = "#475569"
+	addressInk = "#1d4ed8"
+	linkColor  = "#94a3b8"
+	red        = "#dc2626"
+	amber      = "#d97706"
+	green      = "#16a34a"
+	paleRed    = "#fee2e2"
 )
 
 func statusColor(status string) string {

@@ -20,7 +20,7 @@ func mermaid(graph Graph) []byte {
 		if node.Fault != "" {
 			label, class = label+" ("+node.Fault+")", "down"
 		}
-		fmt.Fprintf(&out, "  n%d%s\"%s\"%s:::%s\n", i, look.open, mermaidText(label), look.shut, class)
+		fmt.Fprintf(&out, "  n%d%s\"%s\"%s:::%s\n", i, look.open, mermaidRows(label, node.Labels), look.shut, class)
 	}
 	for i, link := range graph.Links {
 		line, label := "---", strings.Trim(shortPort(link.Ports[0])+" - "+shortPort(link.Ports[1]), " -")
@@ -30,8 +30,8 @@ func mermaid(graph Graph) []byte {
 		if note := cmp.Or(link.Fault, link.Note); note != "" {
 			label += " (" + note + ")"
 		}
-		if label != "" {
-			line += `|"` + mermaidText(strings.TrimSpace(label)) + `"|`
+		if text := mermaidRows(strings.TrimSpace(label), link.Labels); text != "" {
+			line += `|"` + text + `"|`
 		}
 		fmt.Fprintf(&out, "  n%d %s n%d\n", link.Nodes[0], line, link.Nodes[1])
 		if link.Cut || link.Fault != "" {
@@ -47,11 +47,19 @@ func mermaid(graph Graph) []byte {
 	return out.Bytes()
 }
 
+func mermaidRows(first string, rows []string) string {
+	text := mermaidText(first)
+	for _, row := range rows {
+		text += "<br>" + mermaidText(row)
+	}
+	return strings.TrimPrefix(text, "<br>")
+}
+
 // mermaidText writes whatever Mermaid or a browser could take for markup as an entity code.
 func mermaidText(text string) string {
 	var out strings.Builder
 	for _, r := range text {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" -_./(),", r) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" -_./(),:", r) {
 			out.WriteRune(r)
 		} else {
 			fmt.Fprintf(&out, "#%d;", r)

@@ -17,6 +17,8 @@ const (
 	margin      = 28.0
 	maxLabel    = 32
 	parallelGap = 20.0
+	// labelledSpread lengthens the links, to make room for addresses.
+	labelledSpread = 1.6
 )
 
 // A scene is a picture as lines with labelled boxes over them, which PNG and SVG then draw alike.
@@ -42,6 +44,8 @@ type box struct {
 	fill, stroke          string
 	text, color           string
 	size                  float64
+	// rows stand in for text in a label of several lines.
+	rows []box
 }
 
 func newScene(graph Graph) *scene {
@@ -50,7 +54,12 @@ func newScene(graph Graph) *scene {
 	for i, node := range graph.Nodes {
 		nodes[i] = s.nodeBox(node)
 	}
+	spread := 1.0
+	if slices.ContainsFunc(graph.Links, func(l Link) bool { return len(l.Labels) > 0 }) {
+		spread = labelledSpread
+	}
 	for i, centre := range positions(graph, nodes) {
+		centre = point{X: centre.X * spread, Y: centre.Y * spread}
 		nodes[i].centre = centre
 		s.add(nodes[i])
 		if status := graph.Nodes[i].Status; status != "" {
@@ -60,6 +69,11 @@ func newScene(graph Graph) *scene {
 			tag := s.label("× "+fault, portSize, red)
 			tag.centre = point{X: centre.X, Y: centre.Y + (nodeHeight+tag.height)/2 + 3}
 			s.add(tag)
+		}
+	}
+	for i, node := range graph.Nodes {
+		if len(node.Labels) > 0 {
+			s.putBeside(s.rows(node.Labels), nodes[i], graph.Links, i, nodes)
 		}
 	}
 	s.addLinks(graph.Links, nodes)
@@ -85,6 +99,32 @@ func (s *scene) label(text string, size float64, color string) box {
 		text = string(runes[:maxLabel-1]) + "…"
 	}
 	return box{width: s.fonts.width(text, size) + 5, height: size + 3, corner: 3, fill: paper, text: text, color: color, size: size}
+}
+
+func (s *scene) rows(texts []string) box {
+	b := box{corner: 3, fill: paper}
+	for _, text := range texts {
+		row := s.label(text, portSize, addressInk)
+		b.rows, b.width, b.height = append(b.rows, row), max(b.width, row.width), b.height+row.height
+	}
+	return b
+}
+
+// putBeside puts a label on the side of a node that the fewest of its links leave from.
+func (s *scene) putBeside(label, node box, links []Link, index int, nodes []box) {
+	sides := []point{{Y: 1}, {Y: -1}, {X: 1}, {X: -1}}
+	crowd := map[point]float64{}
+	for _, link := range links {
+		if end := slices.Index(link.Nodes[:], index); end >= 0 {
+			along := direction(node.centre, nodes[link.Nodes[1-end]].centre)
+			for _, side := range sides {
+				crowd[side] += max(0, along.X*side.X+along.Y*side.Y-0.3)
+			}
+		}
+	}
+	side := slices.MinFunc(sides, func(a, b point) int { return cmp.Compare(crowd[a], crowd[b]) })
+	label.centre = point{X: node.centre.X + side.X*((node.width+label.width)/2+4), Y: node.centre.Y + side.Y*((node.height+label.height)/2+4)}
+	s.add(label)
 }
 
 func dot(centre point, color string) box {
@@ -145,10 +185,14 @@ func (s *scene) addLinks(links []Link, nodes []box) {
 			l.color = amber
 		}
 		s.lines = append(s.lines, l)
+		middle := step(l.from, direction(l.from, l.to), distance(l.from, l.to)/2)
+		if len(link.Labels) > 0 {
+			s.slide(s.rows(link.Labels), middle, l.to, 0)
+		}
 		if note != "" {
 			tag := s.label(note, portSize, l.color)
 			tag.stroke, tag.width, tag.height = l.color, tag.width+5, tag.height+3
-			s.slide(tag, step(l.from, direction(l.from, l.to), distance(l.from, l.to)/2), l.to, 0)
+			s.slide(tag, middle, l.to, 0)
 		}
 	}
 	s.addPorts(links, len(nodes))
@@ -244,6 +288,10 @@ func (s *scene) add(b box) {
 	s.boxes = append(s.boxes, b)
 	for cell := range b.cells {
 		s.covered[cell] = append(s.covered[cell], b)
+	}
+	for i, row := range b.rows {
+		row.centre = point{X: b.centre.X, Y: low.Y + (float64(i)+0.5)*row.height}
+		s.boxes = append(s.boxes, row)
 	}
 }
 

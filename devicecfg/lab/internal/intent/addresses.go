@@ -2,6 +2,7 @@ package intent
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"net/netip"
 	"slices"
@@ -132,7 +133,7 @@ func (a *addresser) fixNetwork(s *segment, prefix netip.Prefix, line int) {
 
 func (a *addresser) fixAddress(i *iface, address netip.Prefix, line int) {
 	family := familyOf(address.Addr())
-	i.address[family], i.isFixed[family] = address, true
+	i.address[family] = address
 	first, last := usable(address.Masked())
 	if other, used := a.owners[address.Addr()]; used && a.isStrict {
 		a.problems.Add(line, "%s is already the address of %s, on line %d", address.Addr(), other.owner, other.line)
@@ -156,18 +157,10 @@ func usable(prefix netip.Prefix) (first, last netip.Addr) {
 	return first.Next(), last
 }
 
-// recordKey is the key of an interface in Assigned.
-func (i *iface) recordKey() string {
-	if i.Loopback {
-		return i.node.Name + " loopback"
-	}
-	return i.String()
-}
-
 // held returns the address that an interface has in the running lab.
 func (a *addresser) held(i *iface, family int) netip.Prefix {
-	for text := range strings.FieldsSeq(a.lab.Assigned[i.recordKey()]) {
-		if address, err := netip.ParsePrefix(text); err == nil && familyOf(address.Addr()) == family {
+	for _, address := range addressesIn(a.lab.Assigned[i.recordKey()]) {
+		if familyOf(address.Addr()) == family {
 			return address
 		}
 	}
@@ -233,11 +226,7 @@ func (a *addresser) reserveRemoved() {
 	}
 	for key, values := range removed {
 		a.Assigned[key] = values
-		for text := range strings.FieldsSeq(values) {
-			address, err := netip.ParsePrefix(text)
-			if err != nil {
-				continue
-			}
+		for _, address := range addressesIn(values) {
 			if _, overlaps := a.taken.overlap(address.Masked()); !overlaps {
 				a.taken.add(claim{prefix: address.Masked()})
 			}
@@ -313,31 +302,35 @@ func (a *addresser) number(s *segment, family int) {
 	}
 }
 
-// finish records what was handed out, and gives each router its id and each interface its segment's MTU.
+// finish records the addresses, and gives each router its id.
 func (a *addresser) finish() {
 	for _, n := range a.nodes {
 		for _, i := range n.allInterfaces() {
-			var handedOut []string
-			for family, address := range i.address {
-				if address.IsValid() && !i.isFixed[family] {
-					handedOut = append(handedOut, address.String())
-				}
+			if i.hasAddress() {
+				a.Assigned[i.recordKey()] = strings.Trim(fmt.Sprint(i.addresses()), "[]")
 			}
-			if handedOut != nil {
-				a.Assigned[i.recordKey()] = strings.Join(handedOut, " ")
-			}
-			if i.segment != nil {
-				i.MTU = max(i.MTU, i.segment.settings.MTU)
-			}
-			if i.Parent != "" {
-				i.far.far.MTU = max(i.far.far.MTU, i.MTU)
-			}
+			a.setMTU(i)
 		}
 		if n.loopback == nil {
 			continue
 		}
-		if n.routerID = n.loopback.address[ipv4].Addr(); !a.automatic[ipv4] && !n.loopback.isFixed[ipv4] {
+		if n.routerID = n.loopback.address[ipv4].Addr(); !a.automatic[ipv4] && !slices.Contains(n.Loopbacks, n.routerID) {
 			n.loopback.address[ipv4] = netip.Prefix{}
 		}
+	}
+}
+
+// setMTU gives an interface the MTU of its segment, and a parent room for each of its subinterfaces.
+func (d *Design) setMTU(i *iface) {
+	const leastForIPv6 = 1280
+	if i.segment == nil || i.segment.settings.MTU == 0 {
+		return
+	}
+	if i.MTU = i.segment.settings.MTU; i.MTU < leastForIPv6 && i.address[ipv6].IsValid() {
+		d.problems.Add(i.segment.line("mtu"), "IPv6 needs an mtu of %d or more", leastForIPv6)
+	}
+	if i.Parent != "" {
+		parent := i.far.far
+		parent.MTU = max(parent.MTU, i.MTU)
 	}
 }

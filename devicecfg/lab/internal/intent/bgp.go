@@ -35,7 +35,7 @@ func (r routing) assignASNs() {
 		}
 	}
 	for _, n := range automatic {
-		held, _ := strconv.ParseUint(r.lab.Assigned[n.Name+" asn"], 10, 32)
+		held, _ := strconv.ParseUint(r.lab.Assigned[n.Name+asnKey], 10, 32)
 		if used[uint32(held)] && !r.lab.Prune {
 			r.problems.Add(n.LineOf("bgp"), "%s has AS %d in the running lab, which the file now gives another node; choose another, or let prune renumber it", n.Name, held)
 		} else if held != 0 && !used[uint32(held)] {
@@ -57,7 +57,7 @@ func (r routing) assignASNs() {
 				n.asn = next
 			}
 		}
-		r.Assigned[n.Name+" asn"] = strconv.FormatUint(uint64(n.asn), 10)
+		r.Assigned[n.Name+asnKey] = strconv.FormatUint(uint64(n.asn), 10)
 	}
 }
 
@@ -92,6 +92,7 @@ func (r routing) runBGP() {
 		// Routers of one AS that no IGP connects, as the spines of a fabric, hear of each other only through other ASes.
 		n.isASSplit = parts[n.asn] > 1
 		for _, s := range n.sessions {
+			s.AllowOwnAS = n.isASSplit && s.AS != n.asn
 			n.out.BGP.Peers = append(n.out.BGP.Peers, s.BGPPeer)
 		}
 	}
@@ -176,6 +177,14 @@ func (r routing) announce(speakers, interior []*node) {
 		networks := n.networks()
 		if isBorder := len(n.sessions) > 0; isBorder {
 			networks, n.sendsDefault = append(networks, others...), len(speakers) < len(interior)
+		}
+		for _, process := range []*network.OSPFProcess{n.out.OSPF, n.out.OSPF6} {
+			if process != nil {
+				process.OriginateDefault = n.sendsDefault
+			}
+		}
+		if n.out.ISIS != nil {
+			n.out.ISIS.OriginateDefault = n.sendsDefault
 		}
 		slices.SortFunc(networks, netip.Prefix.Compare)
 		n.out.BGP = &network.BGPProcess{AS: n.asn, RouterID: n.routerID, Networks: slices.Compact(networks)}

@@ -179,7 +179,7 @@ func (r routing) runISIS(s *segment) {
 	}
 	for at, i := range active {
 		i.ISIS = &network.ISISInterface{Families: i.families(), Network: s.networkType(), Cost: cmp.Or(link.Cost, i.node.ISIS.Cost)}
-		i.isisHello = cmp.Or(link.Hello, i.node.ISIS.Hello, usualHello)
+		i.ISIS.Hello = cmp.Or(link.Hello, i.node.ISIS.Hello, usualHello)
 		for _, other := range active[:at] {
 			if !shareLevel(i.node, other.node) {
 				r.problems.Add(s.line("isis"), "%s and %s share no IS-IS level: both need level 2, or level 1 and one area", other.node.Name, i.node.Name)

@@ -38,7 +38,7 @@ type Lab struct {
 type Design struct {
 	// Network has the file's nodes and links, in their order.
 	Network *network.Network
-	// Assigned holds the addresses and AS numbers that were handed out, by their owner.
+	// Assigned holds the addresses and the automatic AS numbers, by their owner.
 	Assigned map[string]string
 
 	lab      Lab
@@ -77,12 +77,9 @@ type iface struct {
 	segment *segment
 	// address is Addresses, by family.
 	address perFamily[netip.Prefix]
-	// isFixed marks the addresses that the file writes itself.
-	isFixed perFamily[bool]
 	// isGuess is set if the port is not known, so that Name is only what the file wrote.
-	isGuess   bool
-	dhcp      bool
-	isisHello int
+	isGuess bool
+	dhcp    bool
 }
 
 // perFamily has a value for IPv4 and one for IPv6.
@@ -99,8 +96,18 @@ func familyOf(address netip.Addr) int {
 	return ipv6
 }
 
-// New designs a lab's network, and adds to problems what is wrong with it.
+// New designs a lab's network, and adds to problems what is wrong with it, or what a platform cannot express.
 func New(lab Lab, problems *labfile.Problems) *Design {
+	before := len(problems.List)
+	d := Draft(lab, problems)
+	if len(problems.List) == before {
+		d.checkPlatforms()
+	}
+	return d
+}
+
+// Draft is New without a look at what the platforms can express.
+func Draft(lab Lab, problems *labfile.Problems) *Design {
 	d := &Design{Network: &network.Network{}, Assigned: map[string]string{}, lab: lab, problems: problems, byName: map[string]*node{}, domains: sets[*node]{}}
 	for i, written := range lab.File.Nodes {
 		n := newNode(written, lab.Devices[i])
@@ -108,7 +115,7 @@ func New(lab Lab, problems *labfile.Problems) *Design {
 	}
 	// Each stage would only repeat the problems of those before it.
 	before := len(problems.List)
-	for _, stage := range []func(){d.connect, d.address, d.route, d.checkPlatforms} {
+	for _, stage := range []func(){d.connect, d.address, d.route} {
 		if stage(); len(problems.List) > before {
 			break
 		}

@@ -21,6 +21,7 @@ func (n *node) needs() (needs []need) {
 	}
 	add(n.OSPF != nil, "ospf", n.LineOf("ospf"))
 	add(n.ISIS != nil, "isis", n.LineOf("isis"))
+	add(n.ISIS != nil && n.sendsDefault, "isis_default", n.LineOf("isis"))
 	add(n.BGP != nil, "bgp", n.LineOf("bgp"))
 	add(len(n.Routes) > 0, "routes", n.LineOf("routes"))
 	add(n.Loopbacks != nil, "loopback", n.LineOf("loopback"))

@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/gns3kit/gns3kit/devicecfg/network"
 	"github.com/gns3kit/gns3kit/gns3client"
@@ -68,7 +69,7 @@ func (d *Design) connect() {
 		}
 		a, b := ends[l][0], ends[l][1]
 		a.far, b.far = b, a
-		d.Network.Links = append(d.Network.Links, network.Link{Cut: links[l].Down, Ends: [2]network.Endpoint{
+		d.Network.Links = append(d.Network.Links, network.Link{Cut: links[l].Down, Filters: filters(links[l].Filters), Ends: [2]network.Endpoint{
 			{Node: a.node.Name, Interface: a.Name}, {Node: b.node.Name, Interface: b.Name}}})
 		if links[l].VLAN != 0 && a.node.out.Role != network.Switch && b.node.out.Role != network.Switch {
 			d.problems.Add(links[l].LineOf("vlan"), "vlan sets a port of a built-in switch, and %s has none; for subinterfaces, write trunk: [%d]", links[l].Ends, links[l].VLAN)
@@ -81,6 +82,15 @@ func (d *Design) connect() {
 	}
 	c.gather()
 	c.checkTrunks(ends)
+}
+
+func filters(set gns3client.Filters) (described []string) {
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		if len(set[name]) > 0 {
+			described = append(described, name+" "+strings.Trim(fmt.Sprint(set[name]), "[]"))
+		}
+	}
+	return described
 }
 
 func (n *node) addPort(link *labfile.Link, port gns3client.Port) *iface {

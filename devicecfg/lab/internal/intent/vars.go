@@ -2,7 +2,6 @@ package intent
 
 import (
 	"cmp"
-	"encoding/binary"
 	"net/netip"
 	"slices"
 	"strings"
@@ -109,15 +108,16 @@ func (i *iface) vars() any {
 		peer, peerInterface, description = i.far.node.Name, orNull(i.far.Name), "to "+hostname(i.far.node.Name)
 	}
 	if i.ISIS != nil {
-		isis = fields("passive", i.ISIS.Passive, "network", orNull(i.ISIS.Network), "cost", orNull(i.ISIS.Cost), "hello", orNull(i.isisHello), "missed", missedHellos)
+		isis = fields("passive", i.ISIS.Passive, "network", orNull(i.ISIS.Network), "cost", orNull(i.ISIS.Cost), "hello", orNull(i.ISIS.Hello), "missed", missedHellos)
 	}
-	peers := i.peers()
+	peers, isTrunk := i.peers(), i.Parent == "" && i.link != nil && i.link.Trunk != nil
 	advertise := i.address[ipv6].IsValid() && slices.ContainsFunc(peers, func(host *iface) bool {
 		return host.node.intent.NeedsAdvertisements && host.node.gateways[ipv6] == i.address[ipv6].Addr()
 	})
 	return fields("name", orNull(i.Name), "port", orNull(i.Port), "is_loopback", i.Loopback, "description", description,
 		"ipv4", text(i.address[ipv4]), "ipv6", text(i.address[ipv6]), "dhcp", i.dhcp, "advertise", advertise,
-		"mtu", orNull(i.MTU), "parent", orNull(i.Parent), "vlan", orNull(i.VLAN), "is_trunk", i.Parent == "" && i.link != nil && i.link.Trunk != nil,
+		"mtu", orNull(i.MTU), "parent", orNull(i.Parent), "vlan", orNull(i.VLAN), "is_trunk", isTrunk,
+		"is_configured", i.hasAddress() || i.dhcp || i.MTU != 0 || isTrunk || i.Parent != "",
 		"peer", peer, "peer_interface", peerInterface,
 		"peers", each(peers, func(other *iface) any {
 			return fields("node", other.node.Name, "interface", orNull(other.Name), "ipv4", text(other.address[ipv4].Addr()), "ipv6", text(other.address[ipv6].Addr()))
@@ -129,8 +129,7 @@ func ospfInterfaceVars(o *network.OSPFInterface) any {
 	if o == nil {
 		return nil
 	}
-	number := int64(binary.BigEndian.Uint32(netip.MustParseAddr(o.Area).AsSlice()))
-	return fields("area", o.Area, "area_number", number, "passive", o.Passive, "network", orNull(o.Network), "cost", orNull(o.Cost), "hello", orNull(o.Hello), "dead", orNull(o.Dead))
+	return fields("area", o.Area, "passive", o.Passive, "network", orNull(o.Network), "cost", orNull(o.Cost), "hello", orNull(o.Hello), "dead", orNull(o.Dead))
 }
 
 func routeVars(route network.Route) any {
