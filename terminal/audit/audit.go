@@ -12,9 +12,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -123,7 +120,7 @@ func (l *Log) write(record Record) error {
 	}
 	record.User = l.User
 	record.Time = time.Now().UTC().Format("2006-01-02T15:04:05.000000Z")
-	record.Data, record.Error = maskCredentials(record.Data), maskQuoted(record.Error)
+	record.Data, record.Error, record.Command = maskCredentials(record.Data), maskQuoted(record.Error), maskURLs(record.Command)
 	lines := make([]string, len(record.Lines))
 	for i, line := range record.Lines {
 		lines[i] = maskCredentials(line)
@@ -144,36 +141,6 @@ func (l *Log) explain(err error) error {
 		return nil
 	}
 	return fmt.Errorf("%w: %w (make room, or point XDG_STATE_HOME at a writable folder)", ErrUnwritable, err)
-}
-
-const credentialWord = `(?i)((?:\b|_)(?:[a-z]*passw(?:or)?d|passphrase|secret|token|api[_-]?key|key|key-string|community|md5|psk(?:secret)?)[ \t=:]+)`
-
-var (
-	// credentialStems has a part of each word in credentialWord.
-	credentialStems = []string{"pass", "secret", "token", "key", "community", "md5", "psk"}
-
-	credentialLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(credentialWord + `[^\r\n]+`) })
-	quotedText     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`) })
-)
-
-// maskCredentials hides the passwords that configuration lines carry.
-func maskCredentials(text string) string {
-	// Most lines hold none, and the pattern is slow to find that out.
-	lower := strings.ToLower(text)
-	if !slices.ContainsFunc(credentialStems, func(stem string) bool { return strings.Contains(lower, stem) }) {
-		return text
-	}
-	return credentialLine().ReplaceAllString(text, "$1<redacted>")
-}
-
-// maskQuoted does the same for the lines that an error quotes.
-func maskQuoted(message string) string {
-	if message == "" {
-		return ""
-	}
-	return quotedText().ReplaceAllStringFunc(message, func(quoted string) string {
-		return maskCredentials(quoted[:len(quoted)-1]) + `"`
-	})
 }
 
 func newID() string {
