@@ -42,12 +42,39 @@ func (p *Pool) Backup(ctx context.Context, targets []Target, options BackupOptio
 			return err
 		}
 		path := backupFile(options.Dir, s.target.Name)
+		if err := s.checkEnd(ctx, running, path); err != nil {
+			return err
+		}
 		if err := writeAtomically(path, running); err != nil {
 			return fmt.Errorf("cannot write the backup: %w", err)
 		}
 		result.File, result.Output = path, fmt.Sprintf("%d lines", strings.Count(running, "\n"))
 		return nil
 	}), nil
+}
+
+// checkEnd guards the old backup on a platform that does not mark the end of its configuration. A new one that lacks
+// the old one's last line is read again, and one that merely stops far short of it is taken to be cut off.
+func (s *Session) checkEnd(ctx context.Context, running, path string) error {
+	rules := s.conn.Platform.Running
+	old, err := textfile.Read(path, MaxOutputBytes)
+	if err != nil || len(rules.Complete)+len(rules.Extract) > 0 {
+		return nil //nolint:nilerr // there is no old backup to lose
+	}
+	oldLines := splitLines(strings.TrimSpace(old))
+	if strings.Contains(running, oldLines[len(oldLines)-1]+"\n") {
+		return nil
+	}
+	const fewLines = 3
+	lost := len(oldLines) - strings.Count(running, "\n")
+	if strings.HasPrefix(strings.Join(oldLines, "\n"), strings.TrimSpace(running)) && (lost > max(fewLines, len(oldLines)/10) || !strings.HasPrefix(strings.Join(oldLines, "\n"), running)) {
+		return fmt.Errorf("the configuration seems cut off: it is the start of %s, without its end; if that is right, remove the file", path)
+	}
+	again, err := s.Running(ctx)
+	if err == nil && configtree.Parse(s.conn.Platform, again).Diff(running) != "" {
+		err = errors.New("the configuration seems cut off: reading it again gave another")
+	}
+	return err
 }
 
 // distinctFiles checks the targets, and that no two would share a file where letter case is ignored.
@@ -100,10 +127,15 @@ type Backups struct {
 	// Configs holds them by device name. Dir, as Backup wrote it, serves for the other devices.
 	Configs map[string]string
 	Dir     string
+	// builtin is set where Configs are renderings of a built-in template.
+	builtin bool
 }
 
 // read returns each target's configuration. One that is missing fails that device alone.
-func (b Backups) read(targets []Target) ([]string, error) {
+func (b Backups) read(targets []Target, partial bool) ([]string, error) {
+	if b.builtin && !partial {
+		return nil, errors.New("a built-in template is not a whole configuration; send it with push, or compare it as a part")
+	}
 	if b.Dir != "" {
 		if _, err := os.ReadDir(b.Dir); err != nil {
 			return nil, fmt.Errorf("cannot read the folder of backups: %w", err)
@@ -147,6 +179,8 @@ func asSaved(target Target, saved, running string) string {
 type DiffOptions struct {
 	Batch
 	Backups
+	// Partial only checks that each device holds the lines, which may be a script. Output then lists those that it does not.
+	Partial bool
 }
 
 // Diff compares each backup with the running configuration. A difference is not a failure: it sets Differs,
@@ -156,17 +190,25 @@ func (p *Pool) Diff(ctx context.Context, targets []Target, options DiffOptions) 
 	if err != nil {
 		return nil, err
 	}
-	saved, err := options.read(targets)
+	saved, err := options.read(targets, options.Partial)
 	if err != nil {
 		return nil, err
 	}
 	return p.each(ctx, targets, options.Batch, func(ctx context.Context, device int, s *Session, result *Result) error {
 		result.File = options.fileOf(s.target)
 		running, err := s.Running(ctx)
-		if err == nil {
-			result.Output = configtree.Parse(s.conn.Platform, asSaved(s.target, saved[device], running)).Diff(saved[device])
-			result.Differs = new(result.Output != "")
+		if err != nil {
+			return err
 		}
-		return err
+		tree := configtree.Parse(s.conn.Platform, asSaved(s.target, saved[device], running))
+		if options.Partial {
+			for _, difference := range tree.Lacks(tree.Read(saved[device], configtree.Part)) {
+				result.Output += difference.String() + "\n"
+			}
+		} else {
+			result.Output = tree.Diff(saved[device])
+		}
+		result.Differs = new(result.Output != "")
+		return nil
 	}), nil
 }

@@ -121,7 +121,7 @@ func (p *Pool) fanOut(ctx context.Context, targets []Target, first int, b Batch,
 		group.Go(func() error {
 			s := p.Session(targets[i], b.Timeout)
 			s.progress = func(line int) { progress.advance(i, min(line, progress.weights[i]), targets[i].Name) }
-			results[i], _ = s.report(func(result *Result) error { return guarded(ctx, i, s, result, work) })
+			_ = s.amend(&results[i], func(result *Result) error { return guarded(ctx, i, s, result, work) })
 			s.Close()
 			progress.advance(i, progress.weights[i], targets[i].Name+": "+results[i].Status)
 			return nil

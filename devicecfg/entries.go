@@ -78,6 +78,17 @@ func (p *Pool) render(ctx context.Context, entries []Entry, template templates.T
 	return targets, lines, nil
 }
 
+// Render returns each device once, with its commands and its rendering of template as the configuration to compare
+// it with or to restore. For a built-in template it may ask a device what it is.
+func (p *Pool) Render(ctx context.Context, entries []Entry, template templates.Template, batch Batch) ([]Target, Backups, error) {
+	targets, lines, err := p.render(ctx, entries, template, batch, false)
+	backups := Backups{Configs: map[string]string{}, builtin: strings.HasPrefix(template.Text, templates.BuiltinPrefix)}
+	for i, target := range targets {
+		backups.Configs[target.Name] = strings.Join(lines[i], "\n") + "\n"
+	}
+	return targets, backups, err
+}
+
 // countLines checks the limits before any memory is spent on the lines.
 func countLines(entries []Entry, texts []string, deviceOf []int) error {
 	counts, total := make([]int, len(entries)), 0
@@ -132,7 +143,8 @@ func renderTemplate(ctx context.Context, entries []Entry, template templates.Tem
 		}
 		rendered, err := source.Render(ctx, vars)
 		if failed, ok := errors.AsType[*templates.EntryError](err); ok {
-			err = fmt.Errorf("for device %q: %w", targetOf(users[source][failed.Entry]).Name, failed.Err)
+			target := targetOf(users[source][failed.Entry])
+			err = target.redacted(fmt.Errorf("for device %q: %w", target.Name, failed.Err))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("nothing was sent: %w", err)

@@ -3,6 +3,7 @@ package devicecfg
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
@@ -22,6 +23,9 @@ type Pool struct {
 	mutex  sync.Mutex
 	idle   map[string]*connection
 	closed bool
+	// handshakes has the places for logins on each SSH server, and connected counts those that got through.
+	handshakes map[string]chan struct{}
+	connected  atomic.Int64
 }
 
 type connection struct {
@@ -72,7 +76,7 @@ func (p *Pool) keep(key string, conn *connection) {
 		go conn.Close()
 		return
 	}
-	p.idle[key], conn.Logs, conn.Notes = conn, nil, nil
+	p.idle[key], conn.Logs, conn.Notes, conn.Warnings = conn, nil, nil, nil
 	conn.expiry = time.AfterFunc(IdleTimeout, func() {
 		p.mutex.Lock()
 		if p.idle[key] == conn {

@@ -3,6 +3,7 @@ package devicecfg
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -38,6 +39,8 @@ type Changes struct {
 	Save bool
 	// Canary is how many devices go first. The rest are started only if all of those succeed.
 	Canary int
+	// Wave is how many devices are changed at a time after those. A wave with a failure is the last.
+	Wave int
 	// Pace is a pause after each character, for consoles that drop them.
 	Pace    time.Duration
 	Answers []Answer
@@ -48,6 +51,7 @@ type Changes struct {
 // PushOptions adjusts Push.
 type PushOptions struct {
 	Changes
+	Transaction
 	// Template is rendered with each entry's Vars. It is Go or Jinja2 text, or "builtin:" and a name.
 	Template string
 	// Source, if set, replaces Template with one that has a file name, files to include or options.
@@ -56,7 +60,7 @@ type PushOptions struct {
 
 // Push enters configuration lines and stops each device at its first line that fails.
 func (p *Pool) Push(ctx context.Context, entries []Entry, options PushOptions) ([]Result, error) {
-	if err := options.configure(&console.Options{}); err != nil {
+	if err := errors.Join(options.configure(&console.Options{}), options.Transaction.check(options.DryRun)); err != nil {
 		return nil, err
 	}
 	targets, lines, err := p.render(ctx, entries, cmp.Or(options.Source, templates.Template{Text: options.Template}), options.Batch, options.DryRun)
@@ -69,12 +73,24 @@ func (p *Pool) Push(ctx context.Context, entries []Entry, options PushOptions) (
 			continue
 		}
 		if err := CheckLines(target.Platform, lines[i]); err != nil {
-			return nil, fmt.Errorf("nothing was sent: device %q: %w", target.Name, err)
+			return nil, target.redacted(fmt.Errorf("nothing was sent: device %q: %w", target.Name, err))
 		}
 	}
-	progress := options.meter(len(targets), func(device int) int { return len(lines[device]) + 1 })
-	return p.rollOut(ctx, targets, options.Changes, progress, func(ctx context.Context, device int, s *Session, result *Result) error {
-		return s.push(ctx, lines[device], options.Changes, result)
+	r := p.rollout(targets, options.Changes, func(device int) int { return len(lines[device]) + 1 })
+	if options.Verify && !options.DryRun && !options.Check {
+		v := verifier{rollout: r, settle: options.Settle}
+		for _, lines := range lines {
+			v.changes = append(v.changes, newChange(options, lines))
+		}
+		return r.inWaves(ctx, false, func(first, end int) { v.wave(ctx, first, end) }), nil
+	}
+	return r.inWaves(ctx, options.DryRun || options.Check, func(first, end int) {
+		r.on(ctx, first, end, func(ctx context.Context, device int, s *Session, result *Result) error {
+			if options.DryRun || options.Transaction == (Transaction{}) {
+				return s.push(ctx, lines[device], options.Changes, result)
+			}
+			return newChange(options, lines[device]).run(ctx, s, result)
+		})
 	}), nil
 }
 
@@ -101,6 +117,18 @@ func (s *Session) push(ctx context.Context, lines []string, changes Changes, res
 	return s.audited("device_push", lines, func() error {
 		outcome, err := conn.Push(ctx, steps, changes.Save, s.progress)
 		result.record(outcome)
+		return err
+	})
+}
+
+func (s *Session) save(ctx context.Context, changes Changes, result *Result) error {
+	conn, err := s.readyFor(ctx, changes)
+	if err != nil {
+		return err
+	}
+	return s.audited("device_push", conn.Platform.Save.Commands, func() error {
+		outcome, err := conn.Push(ctx, nil, true, nil)
+		result.Saved = &outcome.Saved
 		return err
 	})
 }
@@ -142,8 +170,8 @@ func (c Changes) configure(settings *console.Options) error {
 	if c.Pace < 0 || c.Pace > MaxPace {
 		return fmt.Errorf("the pace must be between 0 and %s a character, not %s", MaxPace, c.Pace)
 	}
-	if c.Canary < 0 {
-		return fmt.Errorf("the canary cannot be %d devices", c.Canary)
+	if c.Canary < 0 || c.Wave < 0 {
+		return fmt.Errorf("the canary or a wave cannot be %d devices", min(c.Canary, c.Wave))
 	}
 	if len(c.Answers)+len(c.Accept) > MaxRules {
 		return fmt.Errorf("there are more answers and accepted messages than the limit of %d", MaxRules)
@@ -184,19 +212,4 @@ func textOrPattern(text string) (platform.Patterns, error) {
 		err = fmt.Errorf("%q would match anything; name the device's words", text)
 	}
 	return patterns, err
-}
-
-// rollOut does work on the canaries, and on the rest only if all of those succeed.
-func (p *Pool) rollOut(ctx context.Context, targets []Target, c Changes, progress *meter, work deviceWork) []Result {
-	results := make([]Result, len(targets))
-	canaries := min(c.Canary, len(targets))
-	p.fanOut(ctx, targets[:canaries], 0, c.Batch, progress, results, work)
-	if failed := slices.IndexFunc(results[:canaries], Result.Failed); failed >= 0 && !c.DryRun {
-		work = func(_ context.Context, _ int, _ *Session, result *Result) error {
-			result.Applied = new(0)
-			return fmt.Errorf("not started, because the canary %q failed", targets[failed].Name)
-		}
-	}
-	p.fanOut(ctx, targets, canaries, c.Batch, progress, results, work)
-	return results
 }

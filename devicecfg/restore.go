@@ -36,20 +36,24 @@ func (p *Pool) Restore(ctx context.Context, targets []Target, options RestoreOpt
 	if err != nil {
 		return nil, err
 	}
-	saved, err := options.read(targets)
+	saved, err := options.read(targets, options.KeepExtra)
 	if err != nil {
 		return nil, err
 	}
-	progress := options.meter(len(targets), func(int) int { return 1 })
-	return p.rollOut(ctx, targets, options.Changes, progress, func(ctx context.Context, device int, s *Session, result *Result) error {
-		result.File = options.fileOf(s.target)
-		return restoration{s, options, saved[device], result}.run(ctx)
+	r := p.rollout(targets, options.Changes, func(int) int { return 1 })
+	return r.inWaves(ctx, options.DryRun, func(first, end int) {
+		r.on(ctx, first, end, func(ctx context.Context, device int, s *Session, result *Result) error {
+			result.File = options.fileOf(s.target)
+			return restoration{Session: s, options: options, saved: saved[device], result: result}.run(ctx)
+		})
 	}), nil
 }
 
 // Restore makes the device match config, as Pool.Restore does. The options' Batch, Canary and Backups are not used.
 func (s *Session) Restore(ctx context.Context, config string, options RestoreOptions) (Result, error) {
-	return s.report(func(result *Result) error { return restoration{s, options, config, result}.run(ctx) })
+	return s.report(func(result *Result) error {
+		return restoration{Session: s, options: options, saved: config, result: result}.run(ctx)
+	})
 }
 
 type restoration struct {
@@ -57,6 +61,8 @@ type restoration struct {
 	options RestoreOptions
 	saved   string
 	result  *Result
+	// lineByLine is for undoing a push, which replaying the old text cannot do.
+	lineByLine bool
 }
 
 func (r restoration) run(ctx context.Context) error {
@@ -129,7 +135,9 @@ func (r restoration) plan(running *configtree.Tree) configtree.Plan {
 	if r.options.KeepExtra {
 		wanted.Scope = configtree.Part
 	}
-	return running.Plan(wanted)
+	plan := running.Plan(wanted)
+	plan.LineByLine = r.lineByLine
+	return plan
 }
 
 // refusal says why a plan is too dangerous to send unasked.
@@ -161,11 +169,7 @@ func (r restoration) conclude(ctx context.Context, running *configtree.Tree, fai
 	case !r.options.Save:
 		return nil
 	}
-	return r.audited("device_push", r.conn.Platform.Save.Commands, func() error {
-		outcome, err := r.conn.Push(ctx, nil, true, nil)
-		r.result.Saved = &outcome.Saved
-		return err
-	})
+	return r.save(ctx, r.options.Changes, r.result)
 }
 
 func (r restoration) send(ctx context.Context, plan []configtree.Command) error {

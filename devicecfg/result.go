@@ -1,6 +1,7 @@
 package devicecfg
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 
@@ -28,11 +29,19 @@ type Result struct {
 	Committed *bool `json:"committed,omitempty"`
 	Saved     *bool `json:"saved,omitempty"`
 	DryRun    bool  `json:"dry_run,omitempty"`
+	// Changed says whether a transaction changed the configuration or, in a check, would; ChangedLines in how many lines.
+	Changed      *bool `json:"changed,omitempty"`
+	ChangedLines int   `json:"changed_lines,omitempty"`
+	// RolledBack says whether a device that failed was read to be as before. Confirmed says that its own timer was stopped.
+	RolledBack *bool `json:"rolled_back,omitempty"`
+	Confirmed  *bool `json:"confirmed,omitempty"`
 	// Commands has the answer to each show command.
 	Commands []CommandResult `json:"commands,omitempty"`
 	// File is the backup that was written or read. Differs says that the device does not match it.
 	File    string `json:"file,omitempty"`
 	Differs *bool  `json:"differs,omitempty"`
+	// Warnings should be read although the work may have succeeded.
+	Warnings []string `json:"warnings,omitempty"`
 	// Logs are the device's log messages, and Notes what was done besides the commands.
 	Logs  []string `json:"logs,omitempty"`
 	Notes []string `json:"notes,omitempty"`
@@ -51,6 +60,8 @@ type CommandResult struct {
 // Failed reports whether the work on the device failed.
 func (r Result) Failed() bool { return r.Status != Success }
 
+func (r *Result) setChanged(lines int) { r.Changed, r.ChangedLines = new(lines > 0), lines }
+
 // redactedError is a failure whose message has lost its secrets.
 type redactedError struct {
 	message string
@@ -60,18 +71,22 @@ type redactedError struct {
 func (e redactedError) Error() string { return e.message }
 func (e redactedError) Unwrap() error { return e.cause }
 
+// redacted hides the target's secrets in an error.
+func (t Target) redacted(err error) error { return redactedError{t.redactor()(err.Error()), err} }
+
 // finish sets the status from err and hides the secrets, in the error that it returns too.
 func (r *Result) finish(target Target, err error) error {
-	r.Device, r.Status = target.Name, Success
+	r.Device, r.Status = target.Name, cmp.Or(r.Status, Success)
 	if err != nil {
-		r.Status, r.Error, r.Unknown = Failed, err.Error(), console.Uncertain(err)
+		r.Status, r.Error = Failed, err.Error()
+		r.Unknown = console.Uncertain(err) && (r.RolledBack == nil || !*r.RolledBack)
 	}
 	if line, ok := errors.AsType[*console.LineError](err); ok {
 		r.FailedLine = line.Number
 	}
 	redact := target.redactor()
 	r.Output, r.Error = redact(r.Output), redact(r.Error)
-	for _, texts := range [][]string{r.Logs, r.Notes} {
+	for _, texts := range [][]string{r.Logs, r.Notes, r.Warnings} {
 		for i := range texts {
 			texts[i] = redact(texts[i])
 		}

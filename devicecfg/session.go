@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
@@ -25,8 +26,8 @@ type Session struct {
 	conn    *connection
 	// atPrompt is cleared by a failure, after which the prompt is found anew.
 	atPrompt bool
-	// logs and notes wait for the next Result.
-	logs, notes []string
+	// logs, notes and warnings wait for the next Result.
+	logs, notes, warnings []string
 	// progress is told each line of a push that is done.
 	progress func(line int)
 }
@@ -86,39 +87,70 @@ func (s *Session) ready(ctx context.Context, privileged bool) (*console.Conn, er
 
 // connect takes the lock and gets to a prompt that answers. Nothing has been entered by then,
 // so an old connection that turns out to be dead is safely replaced.
-func (s *Session) connect(ctx context.Context) (err error) {
+func (s *Session) connect(ctx context.Context) error {
 	if s.atPrompt {
 		return nil
 	}
 	if err := cmp.Or(s.target.Err, checkTarget(s.target)); err != nil {
 		return err
 	}
-	if s.unlock == nil {
-		if s.unlock, err = lockConsole(ctx, s.target.Key); err != nil {
-			return err
-		}
-		s.conn = s.pool.take(s.target)
+	if err := s.lock(ctx); err != nil {
+		return err
 	}
 	wanted, _ := platformOf(s.target)
-	for err = console.ErrLinkLost; errors.Is(err, console.ErrLinkLost); {
-		fresh := s.conn == nil
-		if fresh {
-			if s.conn, err = dial(ctx, s.target, wanted); err != nil {
-				return err
-			}
+	if s.conn != nil {
+		if err := s.reach(ctx, wanted); !errors.Is(err, console.ErrLinkLost) {
+			return err
 		}
-		s.use(s.options)
-		if wanted.Name == "" || wanted == s.conn.Platform {
-			err = s.conn.Reach(ctx)
-		} else {
-			err = s.conn.Become(ctx, wanted)
+	}
+	s.pool.makeRoom()
+	return s.pool.queued(ctx, s.target, func() (err error) {
+		if s.conn, err = dial(ctx, s.target, wanted); err != nil {
+			return err
 		}
-		if s.atPrompt = err == nil; err != nil {
-			s.disconnect()
-		}
-		if fresh {
-			break
-		}
+		return s.reach(ctx, wanted)
+	})
+}
+
+// reconnect is connect on a connection that is new.
+func (s *Session) reconnect(ctx context.Context) error {
+	if err := s.lock(ctx); err != nil {
+		return err
+	}
+	s.disconnect()
+	return s.connect(ctx)
+}
+
+// lock waits for the session's turn, and takes over the connection that the pool kept, if any.
+func (s *Session) lock(ctx context.Context) error {
+	if s.unlock != nil {
+		return nil
+	}
+	leave, err := enter(ctx, sessionPlaces)
+	if err != nil {
+		return err
+	}
+	unlock, err := lockConsole(ctx, s.target.Key)
+	if err != nil {
+		leave()
+		return err
+	}
+	s.conn, s.unlock = s.pool.take(s.target), func() {
+		unlock()
+		leave()
+	}
+	return nil
+}
+
+func (s *Session) reach(ctx context.Context, wanted *platform.Platform) (err error) {
+	s.use(s.options)
+	if wanted.Name == "" || wanted == s.conn.Platform {
+		err = s.conn.Reach(ctx)
+	} else {
+		err = s.conn.Become(ctx, wanted)
+	}
+	if s.atPrompt = err == nil; err != nil {
+		s.disconnect()
 	}
 	return err
 }
@@ -135,6 +167,7 @@ func (s *Session) disconnect() {
 func (s *Session) use(options console.Options) {
 	if s.options = options; s.conn != nil {
 		s.logs, s.notes = append(s.logs, s.conn.Logs...), append(s.notes, s.conn.Notes...)
+		s.warnings = append(s.warnings, s.conn.Warnings...)
 		s.conn.Begin(options)
 	}
 }
@@ -151,12 +184,27 @@ func (s *Session) failed(err error) error {
 // report runs an operation, which may change the options for its own duration, and completes its result.
 func (s *Session) report(operation func(*Result) error) (Result, error) {
 	var result Result
-	usual := s.options
-	err := s.failed(operation(&result))
-	s.use(usual)
-	result.Logs, result.Notes, s.logs, s.notes = s.logs, append(s.notes, result.Notes...), nil, nil
-	err = result.finish(s.target, err)
+	err := s.amend(&result, operation)
 	return result, err
+}
+
+// amend is report for a result that earlier work may have begun.
+func (s *Session) amend(result *Result, operation func(*Result) error) error {
+	usual := s.options
+	err := s.failed(operation(result))
+	s.use(usual)
+	result.Logs, result.Notes, result.Warnings = append(result.Logs, s.logs...), withNew(result.Notes, s.notes), withNew(result.Warnings, s.warnings)
+	s.logs, s.notes, s.warnings = nil, nil, nil
+	return result.finish(s.target, err)
+}
+
+func withNew(texts, more []string) []string {
+	for _, text := range more {
+		if !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
 }
 
 // audited records an action before it is done, and how it went. The device's own words stay out of the log.

@@ -78,6 +78,15 @@ func (s *Session) show(ctx context.Context, commands []string, r reader, result 
 	return s.audited("device_show", commands, func() error { return r.runAll(ctx, commands, result) })
 }
 
+// CheckReads reports, with no device, the first command that Show would refuse on a platform.
+func CheckReads(platformName string, commands ...string) error {
+	p, err := platform.Lookup(platformName)
+	if err != nil {
+		return err
+	}
+	return checkReads(p, commands)
+}
+
 func checkReads(p *platform.Platform, commands []string) error {
 	for i, command := range commands {
 		command = strings.Join(strings.Fields(command), " ")

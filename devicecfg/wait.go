@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"time"
 
@@ -13,8 +14,10 @@ import (
 const (
 	// DefaultWaitTimeout is how long Wait gives a device to boot.
 	DefaultWaitTimeout = 5 * time.Minute
-	// redialPause separates attempts on a port that is not open yet, which announces nothing when it is.
-	redialPause = 500 * time.Millisecond
+	// A port that is not open yet announces nothing when it is, so it is tried again, ever more slowly.
+	firstRedial, slowestRedial = 250 * time.Millisecond, 4 * time.Second
+	// closesToDeath is how many times in a row a console must close at once for its node to count as dead.
+	closesToDeath = 5
 )
 
 // Wait returns when each device answers at a prompt, which becomes its Output, or fails with what it last printed.
@@ -35,27 +38,64 @@ func (s *Session) Wait(ctx context.Context, timeout time.Duration) (Result, erro
 }
 
 func (s *Session) wait(ctx context.Context, timeout time.Duration, result *Result) error {
-	s.options.Patient, s.options.Timeout, s.atPrompt = true, cmp.Or(timeout, DefaultWaitTimeout), false
-	for deadline := time.Now().Add(s.options.Timeout); ; s.options.Timeout = time.Until(deadline).Round(time.Millisecond) {
-		err := s.connect(ctx)
-		if err == nil {
-			// A terminal echoes by itself, so only a new prompt shows that the command line is running.
-			_, err = s.conn.Run(ctx, "")
-			result.Output = s.conn.Prompt()
-			err = s.failed(err)
-		}
-		if errors.Is(err, console.ErrNoCredentials) {
-			result.Output = "login prompt"
-			return nil
-		}
+	timeout = cmp.Or(timeout, DefaultWaitTimeout)
+	deadline, pause := time.Now().Add(timeout), firstRedial
+	// A dead container gives its last words to the first client only.
+	closes, lastWords := 0, ""
+	for s.options.Patient, s.atPrompt = true, false; ; timeout = time.Until(deadline).Round(time.Millisecond) {
+		s.options.Timeout = timeout
+		began := time.Now()
+		err := s.answers(ctx, result)
+		ended, closed := errors.AsType[*console.EndedError](err)
 		_, refused := errors.AsType[*net.OpError](err)
-		if (!refused && !errors.Is(err, console.ErrLinkLost)) || time.Until(deadline) < 2*redialPause {
+		if !refused && !errors.Is(err, console.ErrLinkLost) {
 			return err
 		}
-		select {
-		case <-time.After(redialPause):
-		case <-ctx.Done():
+		if time.Since(began) > slowestRedial {
+			closes, pause = 0, firstRedial
+		}
+		if closed {
+			closes, lastWords = closes+1, cmp.Or(ended.LastOutput, lastWords)
+		} else {
+			closes = 0
+		}
+		if closes == closesToDeath {
+			return died(lastWords)
+		}
+		if time.Until(deadline) < pause+firstRedial || sleep(ctx, pause) != nil {
 			return err
 		}
+		pause = min(2*pause, slowestRedial)
+	}
+}
+
+// answers makes one attempt to get a prompt.
+func (s *Session) answers(ctx context.Context, result *Result) error {
+	err := s.connect(ctx)
+	if err == nil {
+		// A terminal echoes by itself, so only a new prompt shows that the command line is running.
+		_, err = s.conn.Run(ctx, "")
+		result.Output = s.conn.Prompt()
+	}
+	if errors.Is(err, console.ErrNoCredentials) {
+		result.Output = "login prompt"
+		return nil
+	}
+	return s.failed(err)
+}
+
+func died(lastWords string) error {
+	if lastWords == "" {
+		return errors.New("the node has died: its console closes each time that it is opened, and printed nothing")
+	}
+	return fmt.Errorf("the node has died: its console closes each time that it is opened; it last printed %q", lastWords)
+}
+
+func sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-time.After(pause):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
 	}
 }

@@ -16,19 +16,20 @@ import (
 
 func deviceTools() []*tool {
 	return []*tool{
-		declare("device_config_send", writes,
+		declare("device_config_send", destroys,
 			"Enter configuration lines on devices in parallel; config mode and commit are handled. Each device stops at its first rejected line. "+
 				"A device is a GNS3 node, is in inventory (path of an Ansible, Nornir, CSV or YAML file; node_ids also takes its groups), or has connect (ssh, telnet or serial command). platform (frr, cisco_ios, Netmiko names...) is detected if omitted. "+
 				"login: {username, password: {env|file}, enable: {env|file}}. timeout: seconds per command.",
-			sendConfig),
-		declare("device_show_run", probes,
-			"Run show, ping or save commands on devices, named as in device_config_send. Commands that change state are refused.", runShow),
-		declare("vpcs_config_set", writes, "Set the address of VPCS nodes, or run raw VPCS lines on them.", setVPCS),
-		declare("node_wait", probes, "Wait until started nodes (default: all) answer at a prompt. timeout: seconds, default 300.", waitForNodes),
-		declare("device_config_backup", probes, "Return the running configuration of devices (default: all nodes), or write each to directory.", backUpConfigs),
-		declare("device_config_diff", probes, "Compare running configurations with config text or the backups in directory.", diffConfigs),
+			sendConfig).titled("Configure devices"),
+		declare("device_show_run", destroys,
+			"Run show, ping or save commands on devices, named as in device_config_send. Commands that change state are refused.", runShow).titled("Run show commands"),
+		declare("vpcs_config_set", destroys, "Set the address of VPCS nodes, or run raw VPCS lines on them.", setVPCS).titled("Set VPCS addresses"),
+		declare("node_wait", probes, "Wait until started nodes (default: all) answer at a prompt. timeout: seconds, default 300.", waitForNodes).titled("Wait for prompts").idempotent(),
+		declare("device_config_backup", destroys, "Return the running configuration of devices (default: all nodes), or write each to directory.", backUpConfigs).titled("Back up configurations").idempotent(),
+		declare("device_config_diff", probes, "Compare running configurations with config text, a template or the backups in directory.", diffConfigs).titled("Compare configurations").idempotent(),
 		declare("device_config_restore", destroys,
-			"Make devices match config text or the backups in directory, removing extra lines; then read back and report what still differs.", restoreConfigs),
+			"Make devices match config text or the backups in directory, removing extra lines; then read back and report what still differs.", restoreConfigs).titled("Restore configurations").idempotent(),
+		inventoryTool(),
 	}
 }
 
@@ -62,6 +63,7 @@ type changeArguments struct {
 	DryRun  bool           `json:"dry_run,omitempty"`
 	Save    bool           `json:"save,omitempty"`
 	Canary  int            `json:"canary,omitempty" help:"The first N devices must pass before the rest start"`
+	Wave    int            `json:"batch,omitempty" help:"Waves of N devices; stops at a failed wave"`
 	Pace    int            `json:"pace_ms,omitempty"`
 	Answers []deviceAnswer `json:"answers,omitempty"`
 	Accept  []string       `json:"accept,omitempty" help:"Device messages that are harmless"`
@@ -69,13 +71,32 @@ type changeArguments struct {
 
 func (a changeArguments) changes(batch devicecfg.Batch) devicecfg.Changes {
 	changes := devicecfg.Changes{
-		Batch: batch, DryRun: a.DryRun, Save: a.Save, Canary: a.Canary, Accept: a.Accept,
+		Batch: batch, DryRun: a.DryRun, Save: a.Save, Canary: a.Canary, Wave: a.Wave, Accept: a.Accept,
 		Pace: time.Duration(max(-1, min(a.Pace, 1e6))) * time.Millisecond,
 	}
 	for _, answer := range a.Answers {
 		changes.Answers = append(changes.Answers, devicecfg.Answer(answer))
 	}
 	return changes
+}
+
+type transactionArguments struct {
+	Check   bool    `json:"check,omitempty" help:"Only read devices and return the lines they lack"`
+	Atomic  bool    `json:"atomic,omitempty" help:"Put a device that fails back as it was"`
+	Confirm seconds `json:"confirm,omitempty" help:"Seconds until the device reverts, unless a new connection works"`
+	Verify  bool    `json:"verify,omitempty" help:"Fail a wave that loses a neighbour, route or interface, after settle seconds"`
+	Settle  seconds `json:"settle,omitempty"`
+}
+
+type seconds float64
+
+// duration is bounded so that an absurd number cannot wrap round into a valid one.
+func (s seconds) duration() time.Duration {
+	return time.Duration(float64(max(-1, min(s, 1e6))) * float64(time.Second))
+}
+
+func (a transactionArguments) transaction() devicecfg.Transaction {
+	return devicecfg.Transaction{Check: a.Check, Atomic: a.Atomic, Confirm: a.Confirm.duration(), Verify: a.Verify, Settle: a.Settle.duration()}
 }
 
 // entries is selected for the tools that send commands, which never take a whole project by default.
@@ -93,12 +114,13 @@ func (a deviceAccess) entries(ctx context.Context, c *call, nodes []string, shar
 func sendConfig(ctx context.Context, c *call, in struct {
 	deviceAccess
 	nodeNames
-	Commands []string       `json:"config_commands,omitempty" alias:"commands"`
+	Commands []string       `json:"config_commands,omitempty" alias:"commands" help:"Shared; joined with a device's own, shared first"`
 	Devices  []configEntry  `json:"device_configs,omitempty"`
 	Template string         `json:"template,omitempty" help:"Jinja2 or Go text rendered with each device's vars and name, or builtin:ospf|bgp|interfaces|static_routes|vlans"`
 	Vars     templates.Vars `json:"vars,omitzero"`
 	templateOptions
 	changeArguments
+	transactionArguments
 },
 ) (batch[devicecfg.Result], error) {
 	listed := make([]commandEntry, len(in.Devices))
@@ -109,17 +131,20 @@ func sendConfig(ctx context.Context, c *call, in struct {
 	if err != nil {
 		return nil, err
 	}
-	return deviceResults(c.pool.Push(ctx, selected.Entries, devicecfg.PushOptions{Changes: in.changes(in.batch(c)), Source: in.source(in.Template, selected)}))
+	return deviceResults(c.pool.Push(ctx, selected.Entries, devicecfg.PushOptions{
+		Changes: in.changes(in.batch(c)), Transaction: in.transaction(), Source: in.source(in.Template, selected),
+	}))
 }
 
 func runShow(ctx context.Context, c *call, in struct {
 	deviceAccess
 	nodeNames
-	Commands []string       `json:"commands,omitempty"`
+	Commands []string       `json:"commands,omitempty" help:"Shared; joined with a device's own, shared first"`
 	Devices  []commandEntry `json:"device_configs,omitempty"`
 	Template string         `json:"template,omitempty"`
 	Filter   string         `json:"filter,omitempty" help:"Regex of the lines to keep"`
 	Parse    bool           `json:"parse,omitempty" help:"Return JSON: the device's own, else TextFSM"`
+	CSV      bool           `json:"csv,omitempty" help:"Parsed rows as CSV"`
 	templateOptions
 },
 ) (batch[devicecfg.Result], error) {
@@ -127,8 +152,11 @@ func runShow(ctx context.Context, c *call, in struct {
 	if err != nil {
 		return nil, err
 	}
-	results, err := c.pool.Show(ctx, selected.Entries, devicecfg.ShowOptions{Batch: in.batch(c), Source: in.source(in.Template, selected), Filter: in.Filter, Parse: in.Parse})
+	results, err := c.pool.Show(ctx, selected.Entries, devicecfg.ShowOptions{Batch: in.batch(c), Source: in.source(in.Template, selected), Filter: in.Filter, Parse: in.Parse || in.CSV})
 	for i := range results {
+		if in.CSV && len(results[i].Commands) > 0 {
+			results[i].Output, results[i].Commands = devicecfg.CSV(results[i]), nil
+		}
 		dropRepeats(&results[i])
 	}
 	return deviceResults(results, err)

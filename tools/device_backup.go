@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/gns3kit/gns3kit/devicecfg"
+	"github.com/gns3kit/gns3kit/devicecfg/inventory"
+	"github.com/gns3kit/gns3kit/templates"
 	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
 
@@ -73,12 +75,39 @@ func (s savedConfigs) resolve(ctx context.Context, c *call) ([]devicecfg.Target,
 	return targets, backups, nil
 }
 
-func diffConfigs(ctx context.Context, c *call, in savedConfigs) (batch[devicecfg.Result], error) {
+func diffConfigs(ctx context.Context, c *call, in struct {
+	savedConfigs
+	Partial  bool           `json:"partial,omitempty" help:"Only check that devices hold these lines"`
+	Template string         `json:"template,omitempty"`
+	Vars     templates.Vars `json:"vars,omitzero"`
+},
+) (batch[devicecfg.Result], error) {
 	targets, backups, err := in.resolve(ctx, c)
+	if err == nil && in.Template != "" {
+		targets, backups, err = in.render(ctx, c, backups, in.Template, in.Vars)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return deviceResults(c.pool.Diff(ctx, targets, devicecfg.DiffOptions{Batch: in.batch(c), Backups: backups}))
+	return deviceResults(c.pool.Diff(ctx, targets, devicecfg.DiffOptions{Batch: in.batch(c), Backups: backups, Partial: in.Partial}))
+}
+
+// render is resolve for a template, which takes the place of the backups.
+func (s savedConfigs) render(ctx context.Context, c *call, given devicecfg.Backups, template string, vars templates.Vars) ([]devicecfg.Target, devicecfg.Backups, error) {
+	if given.Dir != "" || len(given.Configs) > 0 {
+		return nil, given, fmt.Errorf("%w: give template, or config or directory, not both", arguments.ErrInvalid)
+	}
+	selection := inventory.Selection{Nodes: s.Nodes, Vars: vars}
+	for _, entry := range s.Devices {
+		selection.Listed = append(selection.Listed, entry.listed(nil, templates.Vars{}))
+	}
+	selected, err := s.deviceAccess.selected(ctx, c, selection)
+	if err != nil {
+		return nil, given, err
+	}
+	targets, backups, err := c.pool.Render(ctx, selected.Entries, templateOptions{}.source(template, selected), s.batch(c))
+	_, err = deviceResults(nil, err)
+	return targets, backups, err
 }
 
 func restoreConfigs(ctx context.Context, c *call, in struct {

@@ -22,6 +22,7 @@ type deviceCommand struct {
 	templateFile string
 	trimBlocks   bool
 	answers      []string
+	csv          bool
 }
 
 // deviceJob is a command's input, read and checked.
@@ -53,6 +54,9 @@ func newDeviceCommand(cmd *cobra.Command, work func(context.Context, deviceJob) 
 		if err != nil {
 			return err
 		}
+		if c.csv {
+			return printDeviceTable(cmd, results)
+		}
 		return printDeviceResults(cmd, results, c.json)
 	}
 	return c
@@ -69,6 +73,7 @@ func (c *deviceCommand) addChangeFlags(changes *devicecfg.Changes) {
 	flags.BoolVar(&changes.DryRun, "dry-run", false, "print the lines that would be sent, and change nothing")
 	flags.BoolVar(&changes.Save, "save", false, "save the configuration of each device that accepted every line")
 	flags.IntVar(&changes.Canary, "canary", 0, "start with `N` devices, and go on only if all of them succeed")
+	flags.IntVar(&changes.Wave, "batch", 0, "change `N` devices at a time, and stop after the first wave with a failure")
 	flags.DurationVar(&changes.Pace, "pace", 0, "pause this long after each character")
 	flags.StringArrayVar(&c.answers, "answer", nil, "reply to a device's question: `QUESTION=REPLY`")
 	flags.StringArrayVar(&changes.Accept, "accept", nil, "treat a device message that matches `TEXT` as harmless")
@@ -109,6 +114,7 @@ func (j deviceJob) changes(flags devicecfg.Changes) devicecfg.Changes {
 
 func newPushCommand() *cobra.Command {
 	var changes devicecfg.Changes
+	var transaction devicecfg.Transaction
 	c := newDeviceCommand(&cobra.Command{
 		Use:   "push [LINE...]",
 		Short: "Send configuration to many devices",
@@ -116,27 +122,38 @@ func newPushCommand() *cobra.Command {
 		Example: `  gns3kit push --inventory devices.csv --template ntp.j2 --vars site.yaml --dry-run
   gns3kit push --project lab --nodes 'r*' 'interface lo' 'description managed' --save`,
 	}, func(ctx context.Context, job deviceJob) ([]devicecfg.Result, error) {
-		return job.pool.Push(ctx, job.Entries, devicecfg.PushOptions{Changes: job.changes(changes), Source: job.template})
+		return job.pool.Push(ctx, job.Entries, devicecfg.PushOptions{Changes: job.changes(changes), Transaction: transaction, Source: job.template})
 	})
 	c.addTemplateFlags("send this Jinja2, Go or plain `FILE`, or builtin:interfaces, static_routes, ospf, bgp or vlans")
 	c.addChangeFlags(&changes)
+	flags := c.Flags()
+	flags.BoolVar(&transaction.Check, "check", false, "read each device and print the lines that it lacks; change nothing")
+	flags.BoolVar(&transaction.Atomic, "atomic", false, "put a device that fails back as it was, and verify that")
+	flags.DurationVar(&transaction.Confirm, "confirm", 0, "have each device revert by itself after this long, unless a new connection reaches it")
+	flags.BoolVar(&transaction.Verify, "verify", false, "fail a wave that costs any device a neighbour, route or interface; --atomic undoes it")
+	flags.DurationVar(&transaction.Settle, "settle", 0, "how long --verify waits after a wave (default: past the OSPF dead interval, at least 5s)")
 	return c.Command
 }
 
 func newShowCommand() *cobra.Command {
 	var options devicecfg.ShowOptions
-	c := newDeviceCommand(&cobra.Command{
+	var c *deviceCommand
+	c = newDeviceCommand(&cobra.Command{
 		Use:     "show [COMMAND...]",
 		Short:   "Run show commands on many devices",
 		Long:    "Run commands that read, each in quotes, on devices in parallel. Commands that change state are refused.",
 		Example: `  gns3kit show --project lab --nodes 'r*' 'show ip route' --filter '^O'`,
 	}, func(ctx context.Context, job deviceJob) ([]devicecfg.Result, error) {
-		options.Batch, options.Source = job.batch, job.template
+		options.Batch, options.Source, options.Parse = job.batch, job.template, options.Parse || c.csv
 		return job.pool.Show(ctx, job.Entries, options)
 	})
 	c.addTemplateFlags("run the commands in this Jinja2, Go or plain `FILE`")
 	c.Flags().StringVar(&options.Filter, "filter", "", "print only the lines that match `REGEX`")
 	c.Flags().BoolVar(&options.Parse, "parse", false, "print each command's output as JSON: the device's own, or records from $NET_TEXTFSM")
 	c.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the commands that would be run")
+	c.Flags().BoolVar(&c.csv, "csv", false, "print the parsed rows of all devices as one CSV table")
+	for _, other := range []string{"json", "filter", "dry-run"} {
+		c.MarkFlagsMutuallyExclusive("csv", other)
+	}
 	return c.Command
 }

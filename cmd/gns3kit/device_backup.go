@@ -2,14 +2,10 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gns3kit/gns3kit/devicecfg"
-	"github.com/gns3kit/gns3kit/templates"
 )
 
 const defaultBackupDir = "backups"
@@ -29,20 +25,22 @@ func newBackupCommand() *cobra.Command {
 }
 
 func newDiffCommand() *cobra.Command {
+	var partial bool
 	var dir string
 	c := newDeviceCommand(&cobra.Command{
 		Use:     "diff",
 		Short:   "Compare running configurations with their backups",
 		Long:    "Compare running configurations with their backups. + marks what only the device has. The exit code is 1 if any differs.",
-		Example: "  gns3kit diff --project lab --dir backups",
+		Example: "  gns3kit diff --project lab --dir backups\n  gns3kit diff --inventory devices.csv --template baseline.j2 --partial",
 		Args:    cobra.NoArgs,
 	}, func(ctx context.Context, job deviceJob) ([]devicecfg.Result, error) {
-		backups, err := job.backups(ctx, dir)
+		targets, backups, err := job.backups(ctx, dir)
 		if err != nil {
 			return nil, err
 		}
-		return job.pool.Diff(ctx, job.Targets(), devicecfg.DiffOptions{Batch: job.batch, Backups: backups})
+		return job.pool.Diff(ctx, targets, devicecfg.DiffOptions{Batch: job.batch, Backups: backups, Partial: partial})
 	})
+	c.Flags().BoolVar(&partial, "partial", false, "only check that each device holds the lines, and list those that it does not")
 	c.addBackupFlags(&dir)
 	return c.Command
 }
@@ -56,12 +54,13 @@ func newRestoreCommand() *cobra.Command {
 		Long:    "Add and remove lines until each device matches its backup, then read it back and report what still differs.",
 		Example: "  gns3kit restore --inventory devices.csv --nodes sw1 --dry-run",
 		Args:    cobra.NoArgs,
-	}, func(ctx context.Context, job deviceJob) (_ []devicecfg.Result, err error) {
-		if options.Backups, err = job.backups(ctx, dir); err != nil {
+	}, func(ctx context.Context, job deviceJob) ([]devicecfg.Result, error) {
+		targets, backups, err := job.backups(ctx, dir)
+		if err != nil {
 			return nil, err
 		}
-		options.Changes = job.changes(options.Changes)
-		return job.pool.Restore(ctx, job.Targets(), options)
+		options.Changes, options.Backups = job.changes(options.Changes), backups
+		return job.pool.Restore(ctx, targets, options)
 	})
 	c.addBackupFlags(&dir)
 	c.addChangeFlags(&options.Changes)
@@ -72,29 +71,14 @@ func newRestoreCommand() *cobra.Command {
 
 func (c *deviceCommand) addBackupFlags(dir *string) {
 	c.Flags().StringVarP(dir, "dir", "d", defaultBackupDir, "read NAME.cfg files from `FOLDER`")
-	c.addTemplateFlags("use the whole configuration that this `FILE` renders, in place of a backup")
+	c.addTemplateFlags("use the configuration that this `FILE` renders, in place of a backup")
 	c.MarkFlagsMutuallyExclusive("dir", "template")
 }
 
-// backups returns the folder or, given a template, each device's rendering of it.
-func (j deviceJob) backups(ctx context.Context, dir string) (devicecfg.Backups, error) {
+// backups returns the devices with the folder or, given a template, with their renderings of it.
+func (j deviceJob) backups(ctx context.Context, dir string) ([]devicecfg.Target, devicecfg.Backups, error) {
 	if j.template.Text == "" {
-		return devicecfg.Backups{Dir: dir}, nil
+		return j.Targets(), devicecfg.Backups{Dir: dir}, nil
 	}
-	if strings.HasPrefix(j.template.Text, templates.BuiltinPrefix) {
-		return devicecfg.Backups{}, errors.New("a built-in template is not a whole configuration; send it with push")
-	}
-	vars := make([]templates.Vars, len(j.Entries))
-	for i, entry := range j.Entries {
-		vars[i] = entry.Vars
-	}
-	texts, err := j.template.Render(ctx, vars)
-	if failed, ok := errors.AsType[*templates.EntryError](err); ok {
-		err = fmt.Errorf("device %q: %w", j.Entries[failed.Entry].Target.Name, failed.Err)
-	}
-	configs := map[string]string{}
-	for i, text := range texts {
-		configs[j.Entries[i].Target.Name] = text
-	}
-	return devicecfg.Backups{Configs: configs}, err
+	return j.pool.Render(ctx, j.Entries, j.template, j.batch)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,6 +34,18 @@ func printDeviceResults(cmd *cobra.Command, results []devicecfg.Result, asJSON b
 	return nil
 }
 
+// printDeviceTable keeps the failures out of the table, on standard error.
+func printDeviceTable(cmd *cobra.Command, results []devicecfg.Result) error {
+	_, err := fmt.Fprint(cmd.OutOrStdout(), devicecfg.CSV(results...))
+	for _, result := range results {
+		if result.Failed() {
+			fmt.Fprintf(cmd.ErrOrStderr(), "%s: FAILED: %s\n", result.Device, result.Error)
+			err = cmp.Or(err, errFailed)
+		}
+	}
+	return err
+}
+
 func isSet(flag *bool) bool { return flag != nil && *flag }
 
 func describeDevices(report *bytes.Buffer, command string, results []devicecfg.Result) {
@@ -42,6 +55,9 @@ func describeDevices(report *bytes.Buffer, command string, results []devicecfg.R
 		if result.Failed() {
 			failed++
 			writeIndented(report, result.Error)
+		}
+		for _, warning := range result.Warnings {
+			writeIndented(report, "warning: "+warning)
 		}
 		for _, note := range result.Notes {
 			writeIndented(report, "note: "+note)
@@ -81,15 +97,25 @@ func deviceFacts(command string, result devicecfg.Result) []string {
 		facts[0] = fmt.Sprintf("FAILED at line %d", result.FailedLine)
 	case result.Failed():
 		facts[0] = "FAILED"
+	case result.DryRun && result.Changed != nil:
+		facts[0] = "checked"
 	case result.DryRun:
 		facts[0] = "dry run"
 	case result.Differs != nil && command == "diff":
 		facts = nil
 	}
 	add(result.Unknown, "which may have taken effect")
-	if result.Applied != nil && !result.DryRun {
+	switch changed := english.Plural(result.ChangedLines, "line", ""); {
+	case result.RolledBack != nil:
+		either(result.RolledBack, "rolled back", "NOT rolled back")
+	case result.DryRun:
+		either(result.Changed, changed+" would change", "nothing would change")
+	case result.Changed != nil:
+		either(result.Changed, changed+" changed", "unchanged")
+	case result.Applied != nil:
 		add(true, english.Plural(*result.Applied, "line", "")+" applied")
 	}
+	either(result.Confirmed, "confirmed", "not confirmed")
 	either(result.Committed, "committed", "not committed")
 	either(result.Saved, "saved", "not saved")
 	either(result.Differs, "differs", "matches")

@@ -147,8 +147,12 @@ type Timed struct {
 	Enter  []string `yaml:"enter"`
 	Commit []string `yaml:"commit"`
 	// Armed must be found in the device's answers, where it says that the timer runs.
-	Armed   Patterns `yaml:"armed"`
-	Confirm []string `yaml:"confirm"`
+	Armed Patterns `yaml:"armed"`
+	// Confirm stops the timer, in configuration mode if InConfig is set. Without it the platform has no timer.
+	Confirm  []string `yaml:"confirm"`
+	InConfig bool     `yaml:"in_config"`
+	// Revert runs the timer out at once.
+	Revert []string `yaml:"revert"`
 }
 
 // Rewrite produces Write, with $1 and so on expanded, from text that matches.

@@ -126,6 +126,9 @@ func (s *pair) findExtra() {
 		for words := range beginnings(found.key) {
 			relate(beginsWith+words, found)
 		}
+		if found.entry != "" {
+			relate(beginsWith+found.entry, found)
+		}
 		words, _ := s.affirmed(found.key)
 		relate(affirms+words, found)
 	}
@@ -217,11 +220,13 @@ func (s *pair) provide(wanted *Node) {
 	}
 	start := len(s.changes)
 	add := change{stage: adding, section: s.want, command: wanted.Text, wanted: wanted}
+	hidden := matches(s.rules.Hidden, s.want.key, wanted.key)
 	if words, negated := s.affirmed(wanted.key); negated {
-		if s.redefines(words) {
+		if words = s.spell(s.want.key, words); s.redefines(words) {
 			return
 		}
 		add.found = s.overwrite(s.tied(beginsWith, words))
+		hidden = hidden && !s.mayHold(words)
 	}
 	if blocking := s.makeWay(wanted); add.found == nil {
 		add.found = blocking
@@ -233,14 +238,23 @@ func (s *pair) provide(wanted *Node) {
 			return
 		}
 		s.changes = slices.Insert(s.changes, inner, add)
-		if add.found == nil && matches(s.rules.Hidden, s.want.key, wanted.key) {
+		if add.found == nil && hidden {
 			s.changes = s.changes[:start]
 		}
 		return
 	}
-	if add.found != nil || !matches(s.rules.Hidden, s.want.key, wanted.key) {
+	if add.found != nil || !hidden {
 		s.changes = append(s.changes, s.splitSet(add)...)
 	}
+}
+
+// mayHold reports whether a command that removes words could mean a line that does not start with them:
+// one with fewer options, or one that the device has put in an inner section.
+func (s *pair) mayHold(words string) bool {
+	if len(s.tied(affirms, slices.Collect(beginnings(words))...)) > 0 {
+		return true
+	}
+	return s.want.Parent != nil && slices.ContainsFunc(slices.Collect(s.have.All()), func(line *Node) bool { return startsWith(line.key, words) })
 }
 
 // redefines reports whether a script that removes some lines goes on to give them anew.

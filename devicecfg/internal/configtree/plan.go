@@ -98,6 +98,24 @@ func (p Plan) Commands() []Command {
 	return commands
 }
 
+// Size counts the lines that differ. One that overwrites another counts once.
+func (p Plan) Size() int {
+	lines := map[*Node]bool{}
+	replaced := map[*Node]bool{}
+	for _, c := range p.changes {
+		if c.wanted != nil {
+			lines[c.wanted], replaced[c.found] = true, true
+		}
+	}
+	for _, c := range p.changes {
+		if c.wanted == nil && c.found != nil && !replaced[c.found] {
+			lines[c.found] = true
+		}
+	}
+	// A list that only needs other numbers is a change too.
+	return max(len(lines), min(len(p.changes), 1))
+}
+
 // Additions returns the plan without the removals that can wait. Reading the device after it shows
 // which of those are still needed, since no list of the lines that overwrite each other is complete.
 func (p Plan) Additions() Plan {

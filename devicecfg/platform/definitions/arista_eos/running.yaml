@@ -41,3 +41,4 @@ running:
     timed:
       commit: ['commit timer {clock}']
       confirm: ['configure session {name} commit']
+      revert: ['configure session {name} abort']

@@ -60,3 +60,4 @@ running:
       enter: ['configure terminal revert timer {minutes}']
       armed: 'Rollback Confirmed Change'
       confirm: [configure confirm]
+      revert: [configure revert now]

@@ -20,4 +20,4 @@ running:
     checkpoint: checkpoint {name}
     rollback: rollback running-config checkpoint {name}
     forget: no checkpoint {name}
-    timed: {enter: [], armed: [], confirm: []}
+    timed: {confirm: []}

@@ -22,7 +22,7 @@ running:
   unnumbered: '^((?:ip(?:v6)? prefix-list|(?:ipv6 )?access-list|bgp as-path access-list|bgp (?:large-|ext)?community-list(?: standard| expanded)?) \S+) (?:seq (\d+) )?((?:permit|deny) .*)'
   hidden:
     - '^(interface \S+|address-family .*|line vty|ip(v6)? forwarding|service integrated-vtysh-config|frr defaults .*)$'
-    - '^no (shutdown$|description|ip(v6)? (address|route|prefix-list|ospf) |(router|route-map|access-list|network|redistribute) |neighbor \S+( shutdown)?$)'
+    - '^no (shutdown$|description|ip(v6)? (address|route|prefix-list|ospf area|ospf cost)( |$)|(router|route-map|access-list|network|redistribute) |neighbor \S+( shutdown)?$)'
     - '^ip(v6)? ospf6? (hello-interval 10|dead-interval 40|priority 1)$'
     - {in: '^address-family ipv4 unicast', match: '^neighbor \S+ activate$'}
   implied: {match: '^interface ', write: no shutdown}

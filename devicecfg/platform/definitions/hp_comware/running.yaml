@@ -1,4 +1,2 @@
 running:
   volatile: '^ version '
-  transactions:
-    timed: {commit: [], confirm: []}

@@ -23,7 +23,3 @@ running:
     - {match: '^(undo )?ip binding vpn-instance', write: ip address}
     - {match: '^undo (peer \S+)$', write: '$1'}
   ordered: {in: '^(security|nat)-policy', match: '^(rule) name '}
-  transactions:
-    timed:
-      commit: ['commit trial {seconds}']
-      confirm: [commit]

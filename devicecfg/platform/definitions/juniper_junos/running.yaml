@@ -29,3 +29,4 @@ running:
       commit: [top, 'commit confirmed {minutes}']
       armed: 'will be automatically rolled back'
       confirm: [commit]
+      in_config: true

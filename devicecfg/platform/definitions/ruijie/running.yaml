@@ -1,3 +1,3 @@
 running:
   transactions:
-    timed: {enter: [], armed: [], confirm: []}
+    timed: {confirm: []}

@@ -19,3 +19,4 @@ running:
     timed:
       commit: ['commit-confirm {minutes}']
       confirm: [confirm]
+      in_config: true

@@ -1,0 +1,5 @@
+//go:build !unix
+
+package devicecfg
+
+func openFileLimit() int { return plentyOfFiles }
