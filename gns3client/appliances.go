@@ -35,6 +35,7 @@ type Appliance struct {
 	PortNameFormat   string             `json:"port_name_format,omitempty"`
 	PortSegmentSize  int                `json:"port_segment_size,omitempty"`
 	LinkedClone      *bool              `json:"linked_clone,omitempty"`
+	CustomAdapters   []Properties       `json:"custom_adapters,omitempty"`
 	Versions         []ApplianceVersion `json:"versions,omitempty"`
 	Images           []Properties       `json:"images,omitempty"`
 	Settings         []Properties       `json:"settings,omitempty"`
@@ -48,8 +49,10 @@ func (a Appliance) identity() (id, name string) { return a.ID, a.Name }
 
 // ApplianceVersion is a release of an appliance, with the image file for each disk.
 type ApplianceVersion struct {
-	Name   string     `json:"name"`
-	Images Properties `json:"images,omitempty"`
+	Name     string     `json:"name"`
+	Images   Properties `json:"images,omitempty"`
+	IdlePC   string     `json:"idlepc,omitempty"`
+	Settings string     `json:"settings,omitempty"` // the name of one of the appliance's
 }
 
 // List returns the catalogue.
@@ -83,9 +86,13 @@ func (s *ApplianceService) Install(ctx context.Context, appliance, version strin
 	if err != nil {
 		return Template{}, err
 	}
-	query, err := found.versionQuery(version)
+	release, err := found.version(version)
 	if err != nil {
 		return Template{}, err
+	}
+	query := url.Values{}
+	if release.Name != "" {
+		query.Set("version", release.Name)
 	}
 	created, err := s.c.Templates.createdBy(ctx, func() error {
 		_, err := s.c.do(ctx, request{method: http.MethodPost, path: route("appliances", found.ID, "install"), query: query})
@@ -101,20 +108,19 @@ func (s *ApplianceService) Install(ctx context.Context, appliance, version strin
 	return created[max(0, slices.IndexFunc(created, func(t Template) bool { return strings.HasPrefix(t.Name, found.Name) }))], nil
 }
 
-func (a Appliance) versionQuery(version string) (url.Values, error) {
+// version finds a release. It is the zero one for an appliance that has none, such as a container.
+func (a Appliance) version(name string) (ApplianceVersion, error) {
 	names := make([]string, len(a.Versions))
 	for i, known := range a.Versions {
-		names[i] = known.Name
+		if names[i] = known.Name; known.Name == name || len(names) == 1 && name == "" {
+			return known, nil
+		}
 	}
 	switch {
-	case len(names) == 0 && version == "":
-		return nil, nil
-	case len(names) == 0:
-		return nil, fmt.Errorf("appliance %q has no versions; leave the version out", a.Name)
-	case len(names) == 1 && version == "":
-		return url.Values{"version": names}, nil
-	case !slices.Contains(names, version):
-		return nil, fmt.Errorf("appliance %q needs one of these versions: %s", a.Name, shorten(strings.Join(names, ", ")))
+	case len(names) > 0:
+		return ApplianceVersion{}, fmt.Errorf("appliance %q needs one of these versions: %s", a.Name, shorten(strings.Join(names, ", ")))
+	case name != "":
+		return ApplianceVersion{}, fmt.Errorf("appliance %q has no versions; leave the version out", a.Name)
 	}
-	return url.Values{"version": {version}}, nil
+	return ApplianceVersion{}, nil
 }

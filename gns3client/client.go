@@ -38,6 +38,7 @@ type Client struct {
 	Symbols    *SymbolService
 	Appliances *ApplianceService
 	Images     *ImageService
+	Markers    *MarkerService
 
 	config Config
 	base   *url.URL
@@ -82,6 +83,7 @@ func New(config Config) (*Client, error) {
 	c.Symbols = &SymbolService{c}
 	c.Appliances = &ApplianceService{c}
 	c.Images = &ImageService{c}
+	c.Markers = &MarkerService{c}
 	return c, nil
 }
 

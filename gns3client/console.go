@@ -65,10 +65,13 @@ func (s *NodeService) ConsoleOf(ctx context.Context, node Node) (ConsoleAddress,
 // ResetConsole restarts the server's end of a console that has gone mute. It disconnects everyone on it.
 func (s *NodeService) ResetConsole(ctx context.Context, project, node string) error {
 	found, err := s.Get(ctx, project, node)
+	if err == nil {
+		_, err = s.ConsoleOf(ctx, found) // GNS3 reports success where there is no console to reset
+	}
 	if err != nil {
 		return err
 	}
-	return s.c.act(ctx, found.path("console", "reset"), nil)
+	return s.c.act(ctx, found.path("console", "reset"), struct{}{})
 }
 
 // DirectAddress returns the host and port where the node's console listens, whatever its type, as

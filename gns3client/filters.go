@@ -126,7 +126,7 @@ func normalizeBPF(values []any) ([]any, error) {
 		lines[i] = strings.ReplaceAll(text, "\r", "")
 	}
 	if expression := strings.TrimSpace(strings.Join(lines, "\n")); expression != "" {
-		return []any{expression}, nil
+		return []any{expression}, checkBPF(expression)
 	}
 	return nil, nil
 }
@@ -136,7 +136,7 @@ func (f Filters) caveat() string {
 	if len(f["bpf"]) == 0 {
 		return ""
 	}
-	return "GNS3 may accept a bpf expression that it cannot compile and then drop nothing; test the effect"
+	return "the words and brackets of the bpf expression were checked, but GNS3 does not say whether it compiles; test the effect"
 }
 
 // checkFilters normalizes filters and refuses those that this server would store and ignore.

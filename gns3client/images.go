@@ -1,6 +1,7 @@
 package gns3client
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -72,7 +73,7 @@ func (s *ImageService) Get(ctx context.Context, image string) (Image, error) {
 	return find(images, image, "image", onServer)
 }
 
-// Delete removes an image that no template and no node uses, and returns what it was.
+// Delete removes an image that no template, node or snapshot uses, and returns what it was.
 func (s *ImageService) Delete(ctx context.Context, image string) (Image, error) {
 	if err := s.c.need(ctx, imageStore, "deleting an image"); err != nil {
 		return Image{}, err
@@ -99,7 +100,7 @@ func (s *ImageService) remove(ctx context.Context, image Image) error {
 	return s.c.remove(ctx, "/images"+escaped)
 }
 
-// Prune deletes the images that no template and no node of any project uses, and returns them.
+// Prune deletes the images that no template, node or snapshot uses, and returns them.
 // The server's own route is not used: it deletes images that nodes still boot from.
 func (s *ImageService) Prune(ctx context.Context) (Results[Image], error) {
 	if err := s.c.need(ctx, imageStore, "pruning images"); err != nil {
@@ -138,7 +139,7 @@ func (s *ImageService) checkSeesAll(ctx context.Context) error {
 	return err
 }
 
-// users maps each file name that a template or node mentions to one of them.
+// users maps each file name that a template, node or snapshot mentions to one of them.
 func (s *ImageService) users(ctx context.Context) (map[string]string, error) {
 	users := map[string]string{}
 	note := func(settings Properties, user string) {
@@ -157,6 +158,17 @@ func (s *ImageService) users(ctx context.Context) (map[string]string, error) {
 		return nil, fmt.Errorf("nothing was deleted, because it is unknown which images are in use: %w", err)
 	}
 	for i, graph := range graphs {
+		snapshots, err := s.c.Snapshots.List(ctx, projects[i].ID)
+		for _, snapshot := range snapshots {
+			nodes, unread := s.c.Snapshots.nodes(ctx, snapshot)
+			err = cmp.Or(err, unread)
+			for _, node := range nodes {
+				note(node.Properties, fmt.Sprintf("snapshot %q of project %q", snapshot.Name, projects[i].Name))
+			}
+		}
+		if err != nil {
+			return nil, fmt.Errorf("nothing was deleted, because it is unknown which images the snapshots of project %q use: %w", projects[i].Name, err)
+		}
 		for _, node := range graph.Nodes {
 			note(node.Properties, fmt.Sprintf("node %q of project %q", node.Name, projects[i].Name))
 		}

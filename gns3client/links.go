@@ -14,21 +14,22 @@ type LinkService struct{ c *Client }
 
 // Link is a cable between two ports.
 type Link struct {
-	ID               string     `json:"link_id"`
-	Endpoints        []string   `json:"endpoints"` // each end as "r1:e0", added by this package
-	Type             string     `json:"link_type,omitempty"`
-	Nodes            []LinkEnd  `json:"nodes"`
-	Suspend          bool       `json:"suspend"`
-	Filters          Filters    `json:"filters"`
-	Style            Properties `json:"link_style,omitempty"`
-	ProjectID        string     `json:"project_id"`
-	Capturing        bool       `json:"capturing"`
-	CaptureFileName  string     `json:"capture_file_name,omitempty"`
-	CaptureFilePath  string     `json:"capture_file_path,omitempty"`
-	CaptureComputeID string     `json:"capture_compute_id,omitempty"`
-	ShowFiltersIcon  *bool      `json:"show_filters_icon,omitempty"`
-	Wireshark        bool       `json:"wireshark,omitempty"`
-	Note             string     `json:"note,omitempty"` // a side effect or limit of the call that returned it
+	ID               string            `json:"link_id"`
+	Endpoints        []string          `json:"endpoints"` // each end as "r1:e0", added by this package
+	Type             string            `json:"link_type,omitempty"`
+	Nodes            []LinkEnd         `json:"nodes"`
+	Suspend          bool              `json:"suspend"`
+	Filters          Filters           `json:"filters"`
+	Style            Properties        `json:"link_style,omitempty"`
+	ProjectID        string            `json:"project_id"`
+	Capturing        bool              `json:"capturing"`
+	CaptureFileName  string            `json:"capture_file_name,omitempty"`
+	CaptureFilePath  string            `json:"capture_file_path,omitempty"`
+	CaptureComputeID string            `json:"capture_compute_id,omitempty"`
+	ShowFiltersIcon  *bool             `json:"show_filters_icon,omitempty"`
+	Wireshark        bool              `json:"wireshark,omitempty"`
+	Markers          map[string]Marker `json:"markers,omitempty"`
+	Note             string            `json:"note,omitempty"` // a side effect or limit of the call that returned it
 }
 
 // LinkEnd is one end of a link.
@@ -74,6 +75,15 @@ func (s *LinkService) Get(ctx context.Context, project, link string) (Link, erro
 		return Link{}, err
 	}
 	return graph.Link(link)
+}
+
+// AvailableFilters returns the server's description of the filters that a link takes: none, if it cannot be impaired.
+func (s *LinkService) AvailableFilters(ctx context.Context, project, link string) ([]Properties, error) {
+	found, err := s.Get(ctx, project, link)
+	if err != nil {
+		return nil, err
+	}
+	return get[[]Properties](ctx, s.c, found.path("available_filters"))
 }
 
 // Find looks up several links with one listing.

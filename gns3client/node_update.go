@@ -154,8 +154,10 @@ func (s *NodeService) updateUnlinked(ctx context.Context, node Node, update Node
 		err = errors.Join(lost, err)
 	}
 	for _, link := range links[:removed] {
-		if _, missing := s.c.Links.create(ctx, graph, link); missing != nil {
+		if remade, missing := s.c.Links.create(ctx, graph, link); missing != nil {
 			err = errors.Join(err, fmt.Errorf("a link is now missing: %w", missing))
+		} else {
+			err = errors.Join(err, s.c.Markers.copyMarkers(ctx, link, remade))
 		}
 	}
 	return updated, err

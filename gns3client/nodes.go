@@ -155,6 +155,23 @@ func (s *NodeService) Find(ctx context.Context, project string, nodes ...string)
 	return findEach(nodes, func(ref string) (Node, error) { return FindNode(all, project, ref) })
 }
 
+func runningNames(nodes []Node) (names []string) {
+	for _, node := range nodes {
+		if !node.AlwaysOn() && node.running() {
+			names = append(names, node.Name)
+		}
+	}
+	return names
+}
+
+func (s *NodeService) requireStopped(ctx context.Context, projectID, what string) error {
+	nodes, err := s.List(ctx, projectID)
+	if running := runningNames(nodes); len(running) > 0 {
+		return fmt.Errorf("%s needs every node stopped; stop %s first", what, shorten(strings.Join(running, ", ")))
+	}
+	return err
+}
+
 func namesOf(nodes []Node) map[string]bool {
 	names := make(map[string]bool, len(nodes))
 	for _, node := range nodes {

@@ -36,7 +36,7 @@ type request struct {
 	method  string
 	path    string // after /v2 or /v3, already escaped
 	query   url.Values
-	body    any           // []byte is sent as it is, anything else as JSON
+	body    any           // []byte and localFile are sent as they are, anything else as JSON
 	timeout time.Duration // zero picks one by method
 	stream  bool          // the caller reads and closes the body, and only ctx limits the time
 }
@@ -48,6 +48,7 @@ func newREST(transport http.RoundTripper) *resty.Client {
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}).
 		SetLogger(silent{}).
+		SetPreRequestHook(attachLocalFile).
 		SetHeader("User-Agent", "gns3kit").
 		SetResponseBodyLimit(MaxReplyBytes).
 		SetRetryCount(readRetries).
@@ -136,6 +137,8 @@ func (c *Client) send(ctx context.Context, r request, authorization string) (*re
 	}
 	if raw, ok := r.body.([]byte); ok {
 		outgoing.SetHeader("Content-Type", "application/octet-stream").SetBody(append([]byte{}, raw...)) // resty refuses nil
+	} else if file, ok := r.body.(localFile); ok {
+		outgoing.SetContext(context.WithValue(limited, localFileKey{}, file))
 	} else if r.body != nil {
 		encoded, err := json.Marshal(r.body)
 		if err != nil {
@@ -156,6 +159,9 @@ func (c *Client) send(ctx context.Context, r request, authorization string) (*re
 }
 
 func (r request) limit() time.Duration {
+	if _, isFile := r.body.(localFile); isFile {
+		return transferTimeout
+	}
 	if r.method == http.MethodGet {
 		return cmp.Or(r.timeout, readTimeout)
 	}

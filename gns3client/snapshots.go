@@ -3,7 +3,6 @@ package gns3client
 import (
 	"context"
 	"fmt"
-	"strings"
 )
 
 // SnapshotService saves and restores whole projects.
@@ -16,6 +15,7 @@ type Snapshot struct {
 	Name      string `json:"name"`
 	ProjectID string `json:"project_id"`
 	CreatedAt int64  `json:"created_at"` // Unix time
+	Filename  string `json:"filename,omitempty"`
 }
 
 func (s Snapshot) identity() (id, name string) { return s.ID, s.Name }
@@ -47,18 +47,8 @@ func (s *SnapshotService) Create(ctx context.Context, project, name string) (Sna
 	if err != nil {
 		return Snapshot{}, err
 	}
-	nodes, err := s.c.Nodes.List(ctx, projectID)
-	if err != nil {
+	if err := s.c.Nodes.requireStopped(ctx, projectID, "a snapshot"); err != nil {
 		return Snapshot{}, err
-	}
-	var running []string
-	for _, node := range nodes {
-		if !node.AlwaysOn() && node.running() {
-			running = append(running, node.Name)
-		}
-	}
-	if len(running) > 0 {
-		return Snapshot{}, fmt.Errorf("a snapshot needs every node stopped; stop %s first", shorten(strings.Join(running, ", ")))
 	}
 	return post[Snapshot](ctx, s.c, route("projects", projectID, "snapshots"), map[string]string{"name": name})
 }

@@ -34,6 +34,8 @@ const (
 	applianceInstall    feature = "3.0.0"
 	computeOverride     feature = "3.0.0" // before it, a template's own compute always wins
 	looseProperties     feature = "3.0.0" // a new node keeps any property that it is sent, but not a template_id
+	computeConnect      feature = "3.0.0"
+	nodeDisks           feature = "3.0.0"
 	tags                feature = "3.1.0a1"
 	symbolDelete        feature = "3.1.0a1"
 	statisticsTotals    feature = "3.1.0a1"
@@ -49,6 +51,7 @@ const (
 	soundStop           feature = "3.1.0a7" // see node_repair.go
 	bridgeSockets       feature = "3.1.0a7" // uBridge is reached by a Unix socket, not by a port that is chosen in a race
 	switchFilters       feature = "3.1.0a7" // a built-in switch applies filters
+	markers             feature = "3.1.0a7"
 	netemFilters        feature = "3.1.0a7"
 )
 

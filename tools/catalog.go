@@ -30,11 +30,11 @@ func catalog() []toolset {
 		{"image", imageTools()},
 		{"server", serverTools()},
 
-		{"terminal", reachingOut(terminalTools()...)},
+		{"terminal", allReachingOut(terminalTools())},
 
-		{"device", reachingOut(append(deviceTools(), stateTool())...)},
+		{"device", allReachingOut(append(deviceTools(), stateTool()))},
 
-		{"lab", reachingOut(labTools()...)},
+		{"lab", allReachingOut(labTools())},
 
 		{"job", jobTools()},
 	}

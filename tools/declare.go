@@ -89,10 +89,15 @@ func (t *tool) idempotent() *tool {
 	return t
 }
 
-// reachingOut marks tools that can reach devices or hosts other than the GNS3 server.
-func reachingOut(tools ...*tool) []*tool {
+// reachingOut marks a tool that can reach devices or hosts other than the GNS3 server.
+func (t *tool) reachingOut() *tool {
+	t.openWorld = true
+	return t
+}
+
+func allReachingOut(tools []*tool) []*tool {
 	for _, t := range tools {
-		t.openWorld = true
+		t.reachingOut()
 	}
 	return tools
 }

@@ -16,6 +16,9 @@ func drawingTools() []*tool {
 			"line or text. A rect needs a colour fill, and a path's Z may not close.", drawingCreate).titled("Draw SVG"),
 		declare("drawing_update", destroys, "Move, lock or replace a drawing.", drawingUpdate).titled("Update drawing").idempotent(),
 		declare("drawing_delete", destroys, "Delete a drawing.", drawingDelete).titled("Delete drawing").idempotent(),
+		declare("drawing_create_text", adds, "Write a note on the canvas. Colours are #RRGGBB.", drawText).titled("Draw text"),
+		declare("drawing_create_rectangle", adds, "Draw a box. Colours are #RRGGBB; fill may be none.", drawRectangle).titled("Draw rectangle"),
+		declare("drawing_create_ellipse", adds, "Draw an ellipse, styled like a rectangle.", drawEllipse).titled("Draw ellipse"),
 	}
 }
 

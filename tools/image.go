@@ -11,9 +11,10 @@ func imageTools() []*tool {
 	return []*tool{
 		declare("image_list", reads, "List the server's QEMU, IOS and IOU images.", imageList).titled("List images"),
 		declare("image_get", reads, "Get an image's path, size and checksum.", imageGet).titled("Get image"),
-		declare("image_delete", destroys, "Delete an image that no template or node uses.", imageDelete).titled("Delete image").idempotent(),
-		declare("image_prune", destroys, "Delete every image that no template or node uses.", imagePrune).titled("Prune images").idempotent(),
+		declare("image_delete", destroys, "Delete an image that no template, node or snapshot uses.", imageDelete).titled("Delete image").idempotent(),
+		declare("image_prune", destroys, "Delete every image that no template, node or snapshot uses.", imagePrune).titled("Prune images").idempotent(),
 		declare("image_install", adds, "Make templates for the unused images that match an appliance.", imageInstall).titled("Install images").idempotent(),
+		declare("image_upload", adds, "Upload an image file from this machine, and verify its checksum.", imageUpload).titled("Upload image").idempotent(),
 	}
 }
 
@@ -72,4 +73,26 @@ func imageInstall(ctx context.Context, c *call, _ noInput) (installedImages, err
 		out.Created[i] = newTemplateOf(template)
 	}
 	return out, err
+}
+
+type imageUploadInput struct {
+	Path     string `json:"path"`
+	Name     string `json:"name,omitempty"`
+	Checksum string `json:"checksum,omitempty" help:"Expected MD5 or SHA-256"`
+}
+
+type uploadedImage struct {
+	Message string `json:"message"`
+	gns3client.Image
+}
+
+func imageUpload(ctx context.Context, c *call, in imageUploadInput) (uploadedImage, error) {
+	if err := c.requireHost("path"); err != nil {
+		return uploadedImage{}, err
+	}
+	image, sent, err := c.gns3.Images.Upload(ctx, in.Path, gns3client.UploadOptions{Name: in.Name, Checksum: in.Checksum})
+	if !sent {
+		return uploadedImage{"the server has this file already", image}, err
+	}
+	return uploadedImage{"uploaded, and the server's checksum matches", image}, err
 }

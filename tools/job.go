@@ -55,7 +55,7 @@ func (t *tool) executeBounded(ctx context.Context, access Access, input []byte, 
 		j.cancel()
 		j.wait(context.WithoutCancel(ctx), closeGrace, func(int, int, string) {})
 	}
-	if !j.finished() || len(j.result.JSON) > maxResultBytes {
+	if !j.finished() || j.isCut() {
 		jobs.keep(j)
 	}
 	return j.answer(paging.Cursor{JobID: j.id})
@@ -95,12 +95,19 @@ func (j *job) answer(from paging.Cursor) Result {
 		}{j.id, "running", j.progress(), "not finished yet; call job_wait with this job_id for the outcome"})
 	}
 	result := j.result
-	if from.Path == "" && from.Offset == 0 && len(result.JSON) <= maxResultBytes {
-		return result
+	var failures string
+	whole := from.Path == "" && from.Offset == 0
+	if whole {
+		failures = j.failures
 	}
-	var err error
-	if result.JSON, err = paging.Page(result.JSON, from, maxResultBytes); err != nil {
-		return errorResult(fmt.Errorf("job %s: %w", j.id, err))
+	if !whole || j.isCut() {
+		var err error
+		if result.JSON, err = paging.Page(result.JSON, from, maxResultBytes-len(failures)); err != nil {
+			return errorResult(fmt.Errorf("job %s: %w", j.id, err))
+		}
 	}
+	result.JSON = leadWith(failures, result.JSON)
 	return result
 }
+
+func (j *job) isCut() bool { return len(j.failures)+len(j.result.JSON) > maxResultBytes }

@@ -24,7 +24,9 @@ type job struct {
 	id     string
 	cancel context.CancelFunc
 	done   chan struct{}
-	result Result // set before done is closed
+	// result and its failuresMember are set before done is closed.
+	result   Result
+	failures string
 
 	mu     sync.Mutex
 	latest step
@@ -81,6 +83,7 @@ func (l *jobList) start(work func(context.Context, *job) Result) (*job, error) {
 	go func() {
 		defer cancel()
 		j.result = work(ctx, j)
+		j.failures = failuresMember(j.result)
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		delete(l.running, j)

@@ -23,6 +23,9 @@ func linkTools() []*tool {
 			titled("Stop capture").idempotent(),
 		declare("link_capture_read", reads, "Summarize the packets of a running or stopped capture.", captureRead).titled("Read capture"),
 		declare("link_capture_download", reads, "Get a temporary address of a capture's pcap file.", captureDownload).titled("Download capture"),
+		declare("link_available_filters", reads, "List the filters that a link takes.", linkAvailableFilters).titled("List link filters"),
+		declare("link_marker", destroys, "Highlight a link's packets that match bpf, in GNS3 3.1's Web UI.", linkMarker).titled("Mark packets"),
+		declare("marker_definition", destroys, "Like link_marker, for all links of a project.", markerDefinition).titled("Mark all links"),
 	}
 }
 
@@ -47,6 +50,10 @@ func linkList(ctx context.Context, c *call, in projectListInput) (listing, error
 
 func linkGet(ctx context.Context, c *call, in linkRef) (gns3client.Link, error) {
 	return c.gns3.Links.Get(ctx, in.Project, in.Link)
+}
+
+func linkAvailableFilters(ctx context.Context, c *call, in linkRef) ([]gns3client.Properties, error) {
+	return c.gns3.Links.AvailableFilters(ctx, in.Project, in.Link)
 }
 
 type linkUpdateInput struct {

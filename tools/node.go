@@ -41,6 +41,9 @@ func nodeTools() []*tool {
 		declare("node_file_write", destroys, "Create or replace a file in a node's folder. For a startup file: stop, write, start.", nodeFileWrite).
 			titled("Write node file").idempotent(),
 		declare("node_file_delete", destroys, "Delete a file in a node's folder (GNS3 3.1).", nodeFileDelete).titled("Delete node file").idempotent(),
+		declare("node_console_reset", destroys, "Restart a console that has gone mute. It disconnects everyone on it.", nodeConsoleReset).titled("Reset console"),
+		declare("node_disk", adds, "Create a blank disk on a stopped QEMU node, or extend one by size_mb.", nodeDisk).titled("Add disk space"),
+		declare("node_idlepc", destroys, "Find and set a Dynamips router's idle-pc, which saves CPU.", nodeIdlePC).titled("Find idle-pc"),
 	}
 }
 
@@ -177,7 +180,7 @@ func nodeDelete(ctx context.Context, c *call, in nodeRefs) (any, error) {
 
 type nodeUpdateInput struct {
 	nodeRef
-	Changes changes[gns3client.NodeUpdate] `json:"kwargs" rest:"true" help:"name, x, y, z, locked, symbol, label, console, console_type, tags, properties (ram, adapters...) and other node fields"`
+	Changes changes[gns3client.NodeUpdate] `json:"kwargs" rest:"true" help:"name, x, y, z, locked, symbol, label, console, console_type, tags, properties (ram, adapters...; one switch port: ports_mapping [{port_number, vlan, type}])"`
 }
 
 func nodeUpdate(ctx context.Context, c *call, in nodeUpdateInput) (gns3client.Node, error) {

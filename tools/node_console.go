@@ -45,3 +45,7 @@ func nodeConsole(ctx context.Context, c *call, in nodeRef) (consoleOutput, error
 	out.TTLSeconds = int(tickets.Lifetime.Seconds())
 	return out, err
 }
+
+func nodeConsoleReset(ctx context.Context, c *call, in nodeRef) (receipt, error) {
+	return receipt{Message: "console reset"}, c.gns3.Nodes.ResetConsole(ctx, in.Project, in.Node)
+}

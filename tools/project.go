@@ -26,6 +26,9 @@ func projectTools() []*tool {
 		declare("project_unlock", destroys, "Unlock all nodes and drawings.", projectLock(false, "unlocked")).titled("Unlock project").idempotent(),
 		declare("project_locked", reads, "Tell whether all nodes and drawings are locked.", projectLocked).titled("Check lock"),
 		declare("project_load", adds, "Open a .gns3 file that is on the GNS3 server's disk.", projectLoad).titled("Load project").idempotent(),
+		declare("project_export", destroys, "Save a stopped project as a .gns3project file on this machine, with disks, drawings and snapshots.", projectExport).
+			titled("Export project").idempotent(),
+		declare("project_import", adds, "Make a new project from a .gns3project file on this machine.", projectImport).titled("Import project"),
 	}
 }
 
