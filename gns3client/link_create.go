@@ -3,6 +3,7 @@ package gns3client
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -75,7 +76,26 @@ func (s *LinkService) create(ctx context.Context, graph Graph, link Link) (Link,
 	if err != nil {
 		return link, fmt.Errorf("creating link %s: %w", link, err)
 	}
-	return graph.describe(created), nil
+	created = graph.describe(created)
+	for _, end := range link.Nodes {
+		if err := s.checkAttached(ctx, graph.nodeByID(end.NodeID)); err != nil {
+			return link, errors.Join(fmt.Errorf("link %s was not created: %w", link, err), s.c.remove(ctx, created.path()))
+		}
+	}
+	return created, nil
+}
+
+// checkAttached asks the compute about a cloud or NAT node, which takes a link to an interface that it cannot open,
+// and stops.
+func (s *LinkService) checkAttached(ctx context.Context, node Node) error {
+	if node.Type != "cloud" && node.Type != "nat" {
+		return nil
+	}
+	state, err := get[Properties](ctx, s.c, node.computePath())
+	if err == nil && state["status"] == string(Stopped) {
+		return fmt.Errorf("%s node %q cannot open its interface; check that the interface exists and that uBridge may use it, then start the node", node.Type, node.Name)
+	}
+	return err
 }
 
 // PlanLinks returns the links that Create would ask for, with their ports chosen, and contacts

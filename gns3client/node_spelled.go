@@ -85,7 +85,7 @@ func (s *NodeService) checkCreated(ctx context.Context, node Node, settings Prop
 		return err
 	}
 	// The controller repeats whatever it was sent, and only the compute knows what the emulator has.
-	known, err := get[Properties](ctx, s.c, route("computes", node.ComputeID, "projects", node.ProjectID, node.Type, "nodes", node.ID))
+	known, err := get[Properties](ctx, s.c, node.computePath())
 	if err != nil {
 		return fmt.Errorf("its properties cannot be read back: %w", err)
 	}

@@ -85,7 +85,7 @@ func (n Node) checkChangeable(settings Properties, changed []string) error {
 
 func (n Node) changesPorts(settings Properties, changed []string) bool {
 	mapping, _ := settings["ports_mapping"].([]any)
-	return len(mapping) > 0 && len(mapping) != len(n.Ports) && slices.Contains(changed, "ports_mapping") ||
+	return (n.Type == "cloud" || len(mapping) != len(n.Ports)) && slices.Contains(changed, "ports_mapping") ||
 		slices.ContainsFunc(changed, func(key string) bool { return slices.Contains(portSettings, key) })
 }
 

@@ -63,6 +63,11 @@ func (n Node) path(inside ...string) string {
 	return route("projects", n.ProjectID, "nodes", n.ID) + route(inside...)
 }
 
+// computePath is the route of the node as its compute has it.
+func (n Node) computePath() string {
+	return route("computes", n.ComputeID, "projects", n.ProjectID, n.Type, "nodes", n.ID)
+}
+
 // AlwaysOn reports whether the node is one of GNS3's own switches, hubs or clouds, which have no power button.
 func (n Node) AlwaysOn() bool {
 	return slices.Contains([]string{"cloud", "nat", "ethernet_switch", "ethernet_hub", "frame_relay_switch", "atm_switch"}, n.Type)

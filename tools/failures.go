@@ -17,7 +17,7 @@ const (
 )
 
 // summarizeFailures counts a result's failed items and gives their errors, those that are alike together.
-// It is empty if the result has no list with a failed item.
+// It is empty if the result has no list of several items with a failed one.
 func summarizeFailures(result string) string {
 	lists := []gjson.Result{gjson.Parse(result)}
 	if lists[0].IsObject() {
@@ -42,7 +42,7 @@ func summarizeFailures(result string) string {
 			total += len(items)
 		}
 	}
-	if failed == 0 {
+	if failed == 0 || total == 1 {
 		return ""
 	}
 	summary := fmt.Sprintf("%d of %d failed", failed, total)

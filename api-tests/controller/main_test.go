@@ -23,7 +23,8 @@ type scenario struct {
 
 func scenarios() []scenario {
 	var all []scenario
-	for _, group := range [][]scenario{projectScenarios, nodeScenarios, linkScenarios, contentScenarios, serverScenarios, consoleScenarios, deviceScenarios} {
+	for _, group := range [][]scenario{projectScenarios, nodeScenarios, linkScenarios, contentScenarios, serverScenarios, consoleScenarios, deviceScenarios,
+		hardwareScenarios, fileScenarios, canvasScenarios} {
 		all = append(all, group...)
 	}
 	return all

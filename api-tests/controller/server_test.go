@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gns3kit/gns3kit/api-tests/sandbox"
 )
@@ -29,9 +30,32 @@ var serverScenarios = []scenario{
 		l.ok("compute_images", args{"compute_id": "second", "emulator": "qemu"}).has("images.#.filename", kernel)
 	}},
 
+	{name: "computes", alone: true, tools: "compute_create compute_delete", run: func(l *lab) {
+		second := args{"name": "second", "host": "127.0.0.1", "port": l.get("/computes").Get(`#(name=="second").port`).Int(), "user": l.server.User}
+		l.fails("compute_create", second, "already has that name or address")
+		l.ok("node_create", args{"template_id": "VPCS", "name": "far", "compute_id": "second"})
+		l.fails("compute_delete", args{"compute_id": "second"}, `node "far" of project`)
+		l.fails("compute_delete", args{"compute_id": "local"}, "part of the controller")
+		l.add("VPCS", "near")
+		l.ok("node_start", args{"node_id": "near"})
+		l.ok("node_delete", args{"node_id": "far"})
+		l.fails("compute_delete", args{"compute_id": "second"}, "would then stop and close it")
+		l.ok("project_close", nil)
+		l.ok("compute_delete", args{"compute_id": "second"})
+		l.get("/computes").is(`#(name=="second")`, nil)
+
+		second["password"] = "not the password"
+		if refusal := l.fails("compute_create", second, "was not added"); strings.Contains(refusal.Raw, "not the password") {
+			l.Errorf("the password shows in %s", refusal.Raw)
+		}
+		l.get("/computes").is(`#(name=="second")`, nil)
+		second["password"] = l.server.Password
+		l.ok("compute_create", second).is("connected", true)
+	}},
+
 	{name: "templates", alone: true, tools: "template_create template_list template_get template_update template_delete", run: func(l *lab) {
-		id := l.ok("template_create", args{"name": "box", "template_type": "docker", "image": "alpine", "adapters": 3}).Get("template_id").Str
-		l.get("/templates/"+id).is("image", "alpine").is("adapters", 3).is("compute_id", "local")
+		id := l.ok("template_create", args{"name": "box", "template_type": "docker", "image": "alpine", "adapters": "3", "extra_volumes": `["/etc/frr"]`}).Get("template_id").Str
+		l.get("/templates/"+id).is("image", "alpine").is("adapters", 3).is("compute_id", "local").is("extra_volumes", list("/etc/frr"))
 		l.ok("template_list", args{"fields": list("name", "builtin")}).is(`templates.#(name=="box")`, args{"name": "box", "builtin": false})
 		l.ok("template_get", args{"name": "box"}).is("template_id", id).is("adapters", 3)
 
@@ -106,7 +130,11 @@ func images(l *lab) {
 	listed := l.ok("appliance_list", args{"search": "nobody dummy"}).is("appliances.#.name", list("Dummy OS"))
 	l.ok("appliance_get", args{"appliance_id": listed.Get("appliances.0.appliance_id").Str}).is("versions.#.name", list("1", "2"))
 
-	if l.lacks("appliance_install", args{"appliance_id": applianceID, "version": "1"}) {
+	if l.server.Version == sandbox.V22 {
+		l.fails("appliance_install", args{"appliance_id": applianceID, "version": "1"}, needs30)
+		l.ok("appliance_install", args{"path": filepath.Join(filepath.Dir(spare), "dummy-2.qcow2")})
+		l.get("/templates").is(`#(name=="Dummy OS 2").hda_disk_image`, "dummy-2.qcow2")
+		l.ok("template_delete", args{"name": "Dummy OS 2"})
 		l.lacks("image_install", nil)
 		l.lacks("image_delete", args{"image_id": "spare.qcow2"})
 		l.lacks("image_prune", nil)
@@ -126,6 +154,11 @@ func images(l *lab) {
 
 	// Afterwards only a node of a closed project needs dummy-1, and the server's own prune would delete it.
 	l.ok("node_create", args{"template_id": "FRR", "name": "survivor", "properties": args{"cdrom_image": "dummy-1.qcow2"}})
+	held, _ := l.addDisk("held.qcow2")
+	l.ok("node_create", args{"template_id": "FRR", "name": "gone", "properties": args{"cdrom_image": "held.qcow2"}})
+	l.ok("snapshot_create", args{"name": "with it"})
+	l.ok("node_delete", args{"node_id": "gone"})
+	l.fails("image_delete", args{"image_id": "held.qcow2"}, `is used by snapshot "with it"`)
 	l.http(http.MethodPost, "~/close", nil)
 	l.http(http.MethodDelete, "/templates/"+first, nil)
 	l.http(http.MethodDelete, "/templates/"+second, nil)
@@ -133,6 +166,7 @@ func images(l *lab) {
 	before := l.get("/images").Get("#").Int()
 	l.ok("image_prune", nil).is("images.#", 1)
 	l.get("/images").is("#", before-1)
+	l.requireFile(held, true)
 	l.requireFile(filepath.Join(filepath.Dir(spare), "dummy-1.qcow2"), true)
 	l.requireFile(filepath.Join(filepath.Dir(spare), "dummy-2.qcow2"), false)
 }

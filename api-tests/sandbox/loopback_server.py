@@ -3,6 +3,7 @@
 import collections
 import errno
 import importlib.metadata
+import importlib.util
 import ipaddress
 import os
 import socket
@@ -130,6 +131,18 @@ def drop_ai_stubs() -> None:
     APIRouter.include_router = include_unless_stub
 
 
+def keep_ai_offline() -> None:
+    """The AI extra downloads a tokenizer and clones its skills as it starts. Its MCP service needs neither."""
+    import git
+    import tiktoken
+
+    def refuse(*args: Any, **options: Any) -> None:
+        raise git.GitCommandError("clone", "the sandbox reaches only loopback")
+
+    tiktoken.get_encoding = lambda name: None
+    git.Repo.clone_from = refuse
+
+
 if __name__ == "__main__":
     confine()
     vary_tcp_ports()
@@ -138,6 +151,8 @@ if __name__ == "__main__":
         lock_udp_ports()
     if release.startswith("3.1."):
         drop_ai_stubs()
+    if importlib.util.find_spec("tiktoken"):
+        keep_ai_offline()
     if os.environ.get("GNS3KIT_SECOND_COMPUTE") == "true":
         link_computes_on_loopback()
     use_own_docker(os.environ.get("DOCKER_HOST", "/nonexistent").removeprefix("unix://"))

@@ -40,6 +40,7 @@ type Options struct {
 	TLS           bool // Serve HTTPS with a certificate from a private authority.
 	SecondCompute bool // Run a second gns3-server as the compute "second".
 	Docker        bool // Run a private Docker daemon, which needs root. The uBridge stand-in links containers on 2.2 and 3.0.
+	MCP           bool // Run GNS3's own MCP service, which only 3.1 has.
 	Nodes         int  // Open nodes to reserve ports for, if more than [DefaultNodes].
 }
 
@@ -70,6 +71,11 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	in, err := install(ctx, options.Version)
 	if err != nil {
 		return nil, err
+	}
+	if options.MCP {
+		if in.python, err = installMCP(ctx, options.Version); err != nil {
+			return nil, err
+		}
 	}
 	controller, err := newProcess(ctx, in, options)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 const maxAdapters = 1000
 
 // predictPorts returns the ports that GNS3 will give a node, so that a file's links can be checked before
-// the node exists. It returns nil where only the server knows, as for clouds.
+// the node exists. It returns nil where only the server knows, as for a cloud that is given no ports.
 func predictPorts(node gns3client.Node) []gns3client.Port {
 	switch node.Type {
 	case "vpcs":
@@ -23,6 +23,8 @@ func predictPorts(node gns3client.Node) []gns3client.Port {
 		return []gns3client.Port{ethernet("nat0", "nat0", 0, 0)}
 	case "ethernet_switch", "ethernet_hub":
 		return switchPorts(node)
+	case "cloud":
+		return cloudPorts(node)
 	case "iou":
 		return iouPorts(count(node, "ethernet_adapters", 2), count(node, "serial_adapters", 2))
 	case "dynamips":
@@ -50,6 +52,17 @@ func switchPorts(node gns3client.Node) []gns3client.Port {
 	}
 	for i, port := range mapping {
 		ports = append(ports, ethernet(port.Name, "e"+strconv.Itoa(i), 0, i))
+	}
+	return ports
+}
+
+func cloudPorts(node gns3client.Node) (ports []gns3client.Port) {
+	var mapping []struct{ Name string }
+	if jsonvalue.Recast(node.Properties["ports_mapping"], &mapping) != nil {
+		return nil
+	}
+	for i, port := range mapping {
+		ports = append(ports, ethernet(port.Name, port.Name, 0, i))
 	}
 	return ports
 }
