@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const maxApplianceBytes = 1 << 20
@@ -177,6 +178,8 @@ func (a Appliance) templateSettings(version ApplianceVersion, disks Properties) 
 		"name": strings.TrimSpace(a.Name + " " + version.Name), "compute_id": LocalCompute, "category": a.Category, "symbol": a.Symbol, "usage": a.Usage,
 		"first_port_name": a.FirstPortName, "port_name_format": a.PortNameFormat, "idlepc": version.IdlePC,
 	}
+	// The template's name may be no host name, as a node's must be.
+	settings["default_name_format"] = strings.Join(strings.FieldsFunc(a.Name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "") + "-{0}"
 	if a.PortSegmentSize != 0 {
 		settings["port_segment_size"] = a.PortSegmentSize
 	}

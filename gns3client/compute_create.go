@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/google/uuid"
 )
 
 const defaultComputePort = 3080
@@ -38,26 +40,31 @@ func (s *ComputeService) Create(ctx context.Context, spec ComputeSpec) (Compute,
 			return Compute{}, failf(ErrExists, "compute %q already has that name or address", cmp.Or(other.Name, other.ID))
 		}
 	}
-	created, err := post[Compute](ctx, s.c, "/computes", spec)
-	if refusal, ok := errors.AsType[*APIError](err); ok && spec.Password != "" {
-		refusal.Message = strings.ReplaceAll(refusal.Message, spec.Password, "[hidden]")
+	id := uuid.NewString() // 2.2 keeps a compute that it has refused, and does not say under which id
+	connected, err := s.register(ctx, id, spec)
+	if err == nil {
+		return connected, nil
+	}
+	cause := err.Error() // as text, since a refused login here is not the user's own
+	if spec.Password != "" {
+		cause = strings.ReplaceAll(cause, spec.Password, "[hidden]")
+	}
+	if err := s.c.remove(context.WithoutCancel(ctx), route("computes", id)); err != nil && !errors.Is(err, ErrNotFound) {
+		return Compute{}, fmt.Errorf("compute %q does not work (%s), and may still be listed: %w", spec.Name, cause, err)
+	}
+	return Compute{}, fmt.Errorf("compute %q was not added: %s; check its address, its compute login, and that it runs the controller's version", spec.Name, cause)
+}
+
+func (s *ComputeService) register(ctx context.Context, id string, spec ComputeSpec) (Compute, error) {
+	err := s.c.act(ctx, "/computes", struct {
+		ID string `json:"compute_id"`
+		ComputeSpec
+	}{id, spec})
+	if hasRoute, _ := s.c.has(ctx, computeConnect); hasRoute && err == nil {
+		err = s.c.act(ctx, route("computes", id, "connect"), nil)
 	}
 	if err != nil {
 		return Compute{}, err
-	}
-	connected, err := s.connect(ctx, created.ID)
-	if err != nil {
-		err = fmt.Errorf("compute %q was not added: %w; check its address, its compute login, and that it runs the controller's version", spec.Name, err)
-		return Compute{}, errors.Join(err, s.c.remove(context.WithoutCancel(ctx), route("computes", created.ID)))
-	}
-	return connected, nil
-}
-
-func (s *ComputeService) connect(ctx context.Context, id string) (Compute, error) {
-	if hasRoute, _ := s.c.has(ctx, computeConnect); hasRoute {
-		if err := s.c.act(ctx, route("computes", id, "connect"), nil); err != nil {
-			return Compute{}, errors.New(err.Error()) // a refused login here is not the user's own
-		}
 	}
 	deadline := time.Now().Add(s.c.statusTimeout)
 	for pause := 20 * time.Millisecond; ; pause *= 2 {

@@ -55,10 +55,23 @@ func newAPIError(status int, body []byte) *APIError {
 	_ = json.Unmarshal(body, &reply) // an uncaught exception or a proxy answers in plain text
 	for _, message := range []string{reply.Message, reply.Detail, string(body)} {
 		if message = strings.Join(strings.Fields(message), " "); message != "" {
-			return &APIError{status, message}
+			return &APIError{status, innermost(message)}
 		}
 	}
 	return &APIError{status, http.StatusText(status)}
+}
+
+// innermost drops the address and JSON in which the controller wraps what a compute has refused, and the copy of the
+// request that 2.2 puts before the reason.
+func innermost(message string) string {
+	var relayed struct{ Message string }
+	if at := strings.Index(message, "{"); at > 0 && json.Unmarshal([]byte(message[at:]), &relayed) == nil && relayed.Message != "" {
+		message = relayed.Message
+	}
+	if _, reason, found := strings.Cut(message, "}': "); found && strings.HasPrefix(message, "JSON schema error") {
+		return reason
+	}
+	return message
 }
 
 func shorten(text string) string {

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -170,22 +172,32 @@ func (b *nodeBatch) create(ctx context.Context, i int) (err error) {
 		return err
 	}
 	onItsCompute := overrides || template.Builtin || cmp.Or(template.ComputeID, spec.Compute) == spec.Compute
-	needsCreation := slices.ContainsFunc(slices.Collect(maps.Keys(spec.Properties)), func(key string) bool { return CreationOnly(template.Type, key) })
-	if template.ID != "" && onItsCompute && !needsCreation {
+	needsCreation := slices.ContainsFunc(slices.Collect(maps.Keys(spec.Properties)), func(key string) bool {
+		return CreationOnly(template.Type, key) || Unreported(key)
+	})
+	byTemplate := template.ID != "" && onItsCompute && !needsCreation
+	if byTemplate {
 		b.results[i].Value, err = post[Node](ctx, b.c, route("projects", b.projectID, "templates", template.ID), struct {
 			Name      string `json:"name,omitempty"`
 			X         int    `json:"x"`
 			Y         int    `json:"y"`
 			ComputeID string `json:"compute_id"`
 		}{spec.Name, spec.X, spec.Y, spec.Compute})
-	} else if b.results[i].Value, err = b.c.Nodes.createSpelledOut(ctx, b.projectID, template, spec); err == nil {
-		b.specs[i].Properties, b.specs[i].Symbol = nil, "" // it has them already
-		if err := b.c.Nodes.checkCreated(ctx, b.results[i].Value, spec.Properties); err != nil {
-			return b.undo(ctx, i, err)
-		}
+		// 3.0 gives the template's default name first, which may be no host name.
+		byTemplate = spec.Name == "" || !hasStatus(err, http.StatusConflict) || !strings.Contains(err.Error(), "is an invalid name")
+	}
+	if !byTemplate {
+		b.results[i].Value, err = b.c.Nodes.createSpelledOut(ctx, b.projectID, template, spec)
 	}
 	if err != nil {
 		return fmt.Errorf("creating %s: %w", cmp.Or(spec.Name, "a node from "+template.Name), err)
+	}
+	if byTemplate {
+		return nil
+	}
+	b.specs[i].Properties, b.specs[i].Symbol = nil, "" // it has them already
+	if err := b.c.Nodes.checkCreated(ctx, b.results[i].Value, spec.Properties); err != nil {
+		return b.undo(ctx, i, err)
 	}
 	return nil
 }

@@ -26,6 +26,10 @@ var (
 	// portSettings decide which ports a node has.
 	portSettings = strings.Fields(`adapters ethernet_adapters serial_adapters slot0 slot1 slot2 slot3 slot4 slot5 slot6 wic0 wic1 wic2 chassis`)
 
+	// accelerationOptions evens out the QEMU options that GNS3 rewrites or drops, as its host requires.
+	accelerationOptions = strings.NewReplacer("-no-kvm", "-machine accel=tcg", "-no-hax", "-machine accel=tcg",
+		"-enable-kvm", "", "-machine accel=kvm", "", "-enable-hax", "", "-machine accel=hax", "")
+
 	numberSettings = strings.Fields(`ram nvram memory cpus maxcpus cpu_throttling adapters ethernet_adapters serial_adapters port_segment_size
 		idlemax idlesleep exec_area disk0 disk1 iomem clock_divisor console_http_port`)
 	textSettings = strings.Fields(`name usage version start_command environment extra_hosts options kernel_command_line port_name_format
@@ -185,6 +189,8 @@ func (n Node) spelling(key string, value any) string {
 		return strings.TrimSuffix(text, ":latest")
 	case strings.HasSuffix(key, "image") || strings.HasSuffix(key, "path") || key == "initrd":
 		return fileName(text)
+	case key == "options":
+		return strings.Join(strings.Fields(accelerationOptions.Replace(text)), " ")
 	case strings.HasPrefix(key, "mac_addr"):
 		return strings.ToLower(text)
 	}

@@ -17,7 +17,7 @@ var typeDefaults = map[string]Properties{
 	"docker":     {"console_type": "telnet"},
 	"dynamips":   {"console_type": "telnet"},
 	"iou":        {"console_type": "telnet"},
-	"qemu":       {"console_type": "telnet"},
+	"qemu":       {"console_type": "telnet", "platform": "x86_64"},
 	"vpcs":       {"console_type": "telnet"},
 	"vmware":     {"linked_clone": false},
 	"virtualbox": {"linked_clone": false},

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"strings"
@@ -187,5 +188,26 @@ func TestJobsAreBounded(t *testing.T) {
 	}
 	if _, err := jobs.find(started[len(started)-1].id); err != nil || len(jobs.kept) != maxKeptResults {
 		t.Errorf("%d results are kept, and the newest gives %v", len(jobs.kept), err)
+	}
+}
+
+func TestALongFailedBatchOpensWithItsFailures(t *testing.T) {
+	type device struct {
+		Name   string `json:"device_name"`
+		Output string `json:"output"`
+		itemState
+	}
+	devices := make(batch[device], 300)
+	for i := range devices {
+		devices[i] = device{Name: fmt.Sprint("r", i), Output: strings.Repeat("x", 500)}
+	}
+	devices[150].Error, devices[151].Error, devices[299].Error = "no prompt", "no prompt", `refused "x"`
+	push := declare("push", destroys, "", func(context.Context, *call, noInput) (batch[device], error) { return devices, nil })
+	caller := newService(t, Options{}).NewCaller()
+	defer caller.Close()
+	text := push.executeBounded(t.Context(), Access{Caller: caller}, nil, func(int, int, string) {}).JSON
+	const want = `[{"failures":"3 of 300 failed; r150, r151: no prompt; r299: refused \"x\"","device_name":"r0",`
+	if !strings.HasPrefix(text, want) || len(text) > maxResultBytes || !gjson.Valid(text) {
+		t.Errorf("%d bytes, beginning %.200s", len(text), text)
 	}
 }

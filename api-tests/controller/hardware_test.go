@@ -41,7 +41,10 @@ var hardwareScenarios = []scenario{
 		l.fails("node_update", args{"node_id": "r", "properties": args{"linked_clone": false}}, "once it is made")
 	}},
 
-	{name: "one switch port", alone: true, tools: "node_update", run: func(l *lab) {
+	{name: "one switch port", alone: true, run: func(l *lab) {
+		if l.server.Version == sandbox.V31 {
+			return // its switch is a Linux bridge, which the uBridge stand-in does not make
+		}
 		l.add("Ethernet switch", "s1", "s2")
 		change := func(port args) args { return args{"node_id": "s1", "properties": args{"ports_mapping": list(port)}} }
 		l.ok("node_update", change(args{"port_number": 3, "vlan": 10}))
@@ -50,14 +53,8 @@ var hardwareScenarios = []scenario{
 		l.node("s1").is("properties.ports_mapping.#.vlan", list(1, 1, 1, 10, 1, 1, 1, 1)).is("properties.ports_mapping.7.type", "dot1q")
 
 		id := l.wire("s1", "s2")
-		if impair := (args{"link_id": id, "filters": args{"delay": 5}}); l.server.Version == sandbox.V31 {
-			l.ok("link_update", impair)
-			l.get("~/links/"+id).is("filters.delay", list(5, 0))
-			l.ok("link_available_filters", args{"link_id": id}).has("#.type", "delay")
-		} else {
-			l.fails("link_update", impair, "two built-in switches")
-			l.ok("link_available_filters", args{"link_id": id}).is("#", 0)
-		}
+		l.fails("link_update", args{"link_id": id, "filters": args{"delay": 5}}, "two built-in switches")
+		l.ok("link_available_filters", args{"link_id": id}).is("#", 0)
 	}},
 
 	{name: "disks", tools: "node_disk", run: func(l *lab) {
@@ -158,9 +155,10 @@ func iosRouters(l *lab) {
 	l.wire("r:s1/0", "fr:1")
 	l.ok("node_update", args{"node_id": "r", "properties": args{"slot2": "PA-GE"}})
 	l.wire("r:g2/0", "named:e0/0")
-	l.ok("link_capture_start", args{"link_id": "r:s1/0"})
+	capture := l.ok("link_capture_start", args{"link_id": "r:s1/0"}).Get("link.capture_file_path").Str
+	l.ok("link_capture_stop", args{"link_id": "r:s1/0"})
 	const frameRelay, linkTypeOffset = 107, 20
-	if pcap, err := os.ReadFile(l.ok("link_get", args{"link_id": "r:s1/0"}).Get("capture_file_path").Str); err != nil || len(pcap) <= linkTypeOffset || pcap[linkTypeOffset] != frameRelay {
+	if pcap, err := os.ReadFile(capture); err != nil || len(pcap) <= linkTypeOffset || pcap[linkTypeOffset] != frameRelay {
 		l.Errorf("the capture's header is %x (%v), want Frame Relay's", pcap, err)
 	}
 

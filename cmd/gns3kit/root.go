@@ -40,6 +40,8 @@ Exit codes: 0 all succeeded; 1 a device, item or test failed; 2 bad usage or inp
 
 		newPushCommand(), newShowCommand(), newStateCommand(), newBackupCommand(), newDiffCommand(), newRestoreCommand(),
 
+		newInventoryCommand(),
+
 		newLabCommand(),
 	)
 	return root

@@ -54,6 +54,9 @@ func exportSettings(ctx context.Context, client *gns3client.Client, node gns3cli
 	}
 	// Without the base configuration that a template names, IOS starts in its setup dialog.
 	config, err := client.Nodes.StartupConfig(ctx, node)
+	if node.Type == "dynamips" {
+		config = strings.TrimPrefix(config, "!\n") // GNS3 puts it there
+	}
 	if config != "" {
 		settings["startup_config_content"] = config
 	}
