@@ -27,7 +27,7 @@ func applianceList(ctx context.Context, c *call, in searchInput) (listing, error
 }
 
 type applianceRef struct {
-	Appliance string `json:"appliance_id" help:"Name or id"`
+	Appliance string `json:"appliance_id"`
 }
 
 func applianceGet(ctx context.Context, c *call, in applianceRef) (gns3client.Appliance, error) {

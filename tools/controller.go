@@ -17,7 +17,7 @@ import (
 type noInput struct{}
 
 type projectRef struct {
-	Project string `json:"project_id" help:"Name or id"`
+	Project string `json:"project_id"`
 }
 
 type projectListInput struct {

@@ -33,12 +33,12 @@ var linkSummary = []string{"link_id", "endpoints", "link_type", "suspend", "filt
 
 type linkRef struct {
 	projectRef
-	Link string `json:"link_id" help:"Id, or an end such as r1:e0"`
+	Link string `json:"link_id" help:"Id or node:port"`
 }
 
 type linkRefs struct {
 	projectRef
-	Link  string   `json:"link_id,omitempty" help:"Id, or an end such as r1:e0"`
+	Link  string   `json:"link_id,omitempty" help:"Id or node:port"`
 	Links []string `json:"link_ids,omitempty"`
 }
 

@@ -51,12 +51,12 @@ var nodeSummary = []string{"node_id", "name", "node_type", "status", "console"}
 
 type nodeRef struct {
 	projectRef
-	Node string `json:"node_id" help:"Name or id"`
+	Node string `json:"node_id"`
 }
 
 type nodeRefs struct {
 	projectRef
-	Node  string   `json:"node_id,omitempty" help:"Name or id"`
+	Node  string   `json:"node_id,omitempty"`
 	Nodes []string `json:"node_ids,omitempty"`
 }
 
@@ -81,7 +81,7 @@ func nodeGet(ctx context.Context, c *call, in nodeViewInput) (out trimmed, err e
 }
 
 type newNode struct {
-	Template   string                `json:"template_id,omitempty" alias:"template" help:"Name or id"`
+	Template   string                `json:"template_id,omitempty" alias:"template"`
 	Name       string                `json:"name,omitempty"`
 	X          *int                  `json:"x,omitempty" help:"Pixels; default: a free place"`
 	Y          *int                  `json:"y,omitempty"`

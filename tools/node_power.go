@@ -12,7 +12,7 @@ var powerDone = map[gns3client.PowerAction]string{
 }
 
 type powerOptions struct {
-	Parallel int `json:"parallel,omitempty" help:"Nodes at a time"`
+	Parallel int `json:"parallel,omitempty"`
 }
 
 type powerInput struct {

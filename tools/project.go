@@ -9,7 +9,7 @@ import (
 
 func projectTools() []*tool {
 	return []*tool{
-		declare("project_list", reads, "List projects with their status.", projectList).titled("List projects"),
+		declare("project_list", reads, "List projects. In every tool, an *_id also takes a name.", projectList).titled("List projects"),
 		declare("project_get", reads, "Get a project's settings.", projectGet).titled("Get project"),
 		declare("project_create", adds, "Create an empty, open project.", projectCreate).titled("Create project").idempotent(),
 		declare("project_delete", destroys, "Delete a project with its nodes, files and snapshots.", projectDelete).titled("Delete project").idempotent(),

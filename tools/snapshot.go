@@ -40,7 +40,7 @@ func snapshotCreate(ctx context.Context, c *call, in snapshotCreateInput) (creat
 
 type snapshotRef struct {
 	projectRef
-	Snapshot string `json:"snapshot_id" help:"Name or id"`
+	Snapshot string `json:"snapshot_id"`
 }
 
 func snapshotDelete(ctx context.Context, c *call, in snapshotRef) (receipt, error) {

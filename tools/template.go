@@ -26,7 +26,7 @@ func templateList(ctx context.Context, c *call, in fieldsInput) (listing, error)
 }
 
 type templateRef struct {
-	ID   string `json:"template_id,omitempty" help:"Name or id"`
+	ID   string `json:"template_id,omitempty"`
 	Name string `json:"name,omitempty" help:"In place of template_id"`
 }
 

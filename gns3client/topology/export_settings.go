@@ -23,7 +23,7 @@ var exportedSettings = map[string]string{
 		hda_disk_image hdb_disk_image hdc_disk_image hdd_disk_image cdrom_image cdrom2_image bios_image kernel_image initrd kernel_command_line
 		hda_disk_interface=none hdb_disk_interface=none hdc_disk_interface=none hdd_disk_interface=none cdrom_interface=ide cdrom2_interface=ide
 		uefi=false tpm=false create_config_disk=false legacy_networking=false replicate_network_connection_state=true
-		cpu_throttling=0 process_priority=normal`,
+		cpu_throttling=0 process_priority=low`,
 	"vmware":     vmSettings + `vmx_path linked_clone adapter_type use_any_adapter=false headless=false`,
 	"virtualbox": vmSettings + `vmname linked_clone ram adapter_type use_any_adapter=false headless=false`,
 	"docker": consoleSettings + `image adapters=1 custom_adapters start_command environment extra_hosts extra_volumes extra_configs memory=0 cpus=0
