@@ -11,7 +11,7 @@ var deviceScenarios = []scenario{
 		"terminal_screen terminal_resize session_status list_sessions close_session serial_ports"},
 
 	{name: "device", run: deviceEngine, tools: "node_wait vpcs_config_set device_show_run device_config_send " +
-		"device_config_backup device_config_diff device_config_restore"},
+		"device_config_backup device_config_diff device_config_restore device_state inventory_show"},
 
 	{name: "lab file", tools: "lab_apply lab_test lab_export lab_diagram", run: func(l *lab) {
 		file := strings.Replace(`
@@ -85,6 +85,8 @@ func deviceEngine(l *lab) {
 	l.ok("node_wait", nil).is("#.status", list("success"))
 	l.ok("vpcs_config_set", args{"device_name": "pc", "ip": "10.9.0.2", "netmask": "24", "gateway": "10.9.0.1"})
 	l.ok("device_show_run", args{"device_name": "pc", "commands": list("show ip")}).has("0.output", "10.9.0.2/24")
+	l.ok("device_state", args{"get": list("interfaces")}).has("@this", "10.9.0.2/24")
+	l.ok("inventory_show", args{"inventory": l.localFile("hosts.csv", "name,connect,platform\npc,console "+l.name+"/pc,vpcs\n")}).has("@this", "vpcs")
 	saved := l.ok("device_config_backup", nil).has("0.output", "10.9.0.2").Get("0.output").Str
 	l.ok("device_config_send", args{"device_name": "pc", "config_commands": list("ip 10.9.0.3/24")})
 	l.ok("device_config_diff", args{"device_name": "pc", "config": saved}).has("@this", "10.9.0.3")

@@ -176,6 +176,10 @@ func TestTheServingMachineIsOffLimitsUnlessAllowed(t *testing.T) {
 	for tool, args := range map[string]harness.Args{
 		"open_session":         {"command": "serial /nonexistent"},
 		"serial_ports":         {},
+		"project_export":       {"project_id": "none", "path": "/nonexistent/lab.gns3project"},
+		"project_import":       {"path": "/nonexistent"},
+		"image_upload":         {"path": "/nonexistent"},
+		"appliance_install":    {"path": "/nonexistent"},
 		"device_show_run":      {"device_configs": device, "commands": []string{"show version"}},
 		"device_config_send":   {"device_configs": device, "config_commands": []string{"hostname d"}},
 		"device_config_backup": {"device_configs": device},
