@@ -117,6 +117,9 @@ func (r roundTrip) withPlaceholders(name string, appliance gns3client.Appliance)
 			}
 		}
 	}
+	if appliance.Dynamips["platform"] == "c3600" && appliance.Dynamips["chassis"] != "3660" {
+		appliance.Dynamips["slot0"] = "NM-4E" // these come with no port at all
+	}
 	header := qcow2Header
 	if appliance.IOU != nil {
 		header = iouHeader
