@@ -25,6 +25,21 @@ var builtinVars = map[string]string{
 	"vlans":         `{"vlans":[{"id":10,"name":"users","ports":["Gi0/1"]}]}`,
 }
 
+// builtinKeys has, for each built-in template, the lists of mappings that it reads, each with the keys that it knows.
+var builtinKeys = map[string][][2]string{
+	"interfaces":    {{"interfaces", "name address ipv6_address description shutdown"}},
+	"static_routes": {{"routes", "prefix via distance"}},
+	"ospf":          {{"[ospf]", "networks router_id passive process"}, {"ospf.networks", "prefix area"}},
+	"bgp": {{"[bgp]", "asn neighbors router_id networks"},
+		{"bgp.neighbors", "address asn description update_source ebgp_multihop password next_hop_self route_reflector_client"}},
+	"vlans": {{"vlans", "id name ports"}},
+}
+
+// refuseOtherKeys is Jinja2 that prints nothing, and fails on a setting that a built-in template would leave out.
+const refuseOtherKeys = `{%% for entry in %[2]s %%}{%% for key in entry if key not in "%[3]s".split() and not (key ~ "").startswith("x_") %%}` +
+	`{{ undef("builtin:%[1]s cannot set " ~ key ~ " (it knows %[3]s); use a template of your own, or rename the key x_" ~ key ~ " to have it ignored") }}` +
+	`{%% endfor %%}{%% endfor %%}`
+
 func builtinPaths() []string {
 	paths, _ := fs.Glob(builtinFiles, "builtin/*/*.j2") // fails only on a bad pattern
 	return paths
@@ -33,6 +48,7 @@ func builtinPaths() []string {
 func builtinName(file string) string { return strings.TrimSuffix(path.Base(file), ".j2") }
 
 // BuiltinTemplate returns one or more built-in templates, named with spaces or line breaks between them, as one.
+// It refuses a key that they have no line for.
 func BuiltinTemplate(names, platform string) (Template, error) {
 	var template Template
 	for name := range strings.FieldsSeq(names) {
@@ -42,6 +58,9 @@ func BuiltinTemplate(names, platform string) (Template, error) {
 		}
 		name = strings.TrimPrefix(name, BuiltinPrefix)
 		template.Text += text + "\n"
+		for _, known := range builtinKeys[name] {
+			template.Text += fmt.Sprintf(refuseOtherKeys, name, known[0], known[1])
+		}
 		template.Usage = strings.TrimSpace(fmt.Sprintf("%s\n%s%s takes vars such as %s", template.Usage, BuiltinPrefix, name, builtinVars[name]))
 	}
 	return template, nil
