@@ -81,7 +81,7 @@ INFO: The name for the keys will be: <Default-RSA-Key>
 Keypair generation process begin. Please wait...
 r1(config)# «end»
 r1# `, ""},
-		"asa warns": {"odd line", asa + "«odd line»\nWARNING: the entry is a duplicate\nr1(config)# «end»\nr1# ", "not known to be harmless"},
+		"asa warns": {"odd line", asa + "«odd line»\nWARNING: the entry is a duplicate\nr1(config)# «show running-config»\nhostname r1\nr1(config)# «end»\nr1# ", "not known to be harmless"},
 		"eos refuses a list at the end": {"ip access-list A", cisco + `«ip access-list A»
 r1(config-acl-A)#«end»
 % Hardware resources are exhausted

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gns3kit/gns3kit/devicecfg/internal/configtree"
 	"github.com/gns3kit/gns3kit/devicecfg/internal/console"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 	"github.com/gns3kit/gns3kit/terminal/audit"
@@ -37,6 +38,7 @@ type Session struct {
 func (p *Pool) Session(target Target, timeout time.Duration) *Session {
 	return &Session{pool: p, target: target, progress: func(int) {}, options: console.Options{
 		Timeout: cmp.Or(timeout, DefaultTimeout), Login: console.Login(target.Login), SSH: target.SSH, DelayedACK: target.DelayedACK,
+		Lookup: configtree.Lookup,
 	}}
 }
 

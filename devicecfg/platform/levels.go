@@ -26,6 +26,8 @@ type Level struct {
 	Previous   string `yaml:"previous"`
 	Escalate   string `yaml:"escalate"`
 	Deescalate string `yaml:"deescalate"`
+	// Abandon returns too, but drops what was entered at this level.
+	Abandon string `yaml:"abandon"`
 	// EscalateAuth is set where Escalate may ask for the enable secret, as a password or in words that match EscalatePrompt.
 	EscalateAuth   bool     `yaml:"escalate_auth"`
 	EscalatePrompt Patterns `yaml:"escalate_prompt"`

@@ -38,8 +38,11 @@ type Platform struct {
 	NoPaging []string `yaml:"no_paging"`
 	Widen    []string `yaml:"widen"`
 
-	Logs   Patterns `yaml:"logs"`
-	Pagers Patterns `yaml:"pagers"`
+	Logs Patterns `yaml:"logs"`
+	// A line continues the log message above it if it matches LogTails, or that message matches OpenLogs.
+	LogTails Patterns `yaml:"log_tails"`
+	OpenLogs Patterns `yaml:"open_logs"`
+	Pagers   Patterns `yaml:"pagers"`
 	// Questions wait for an answer; KeyQuestions among them take one key and no Enter.
 	Questions    Patterns `yaml:"questions"`
 	KeyQuestions Patterns `yaml:"key_questions"`
@@ -159,6 +162,9 @@ type Detect struct {
 	Output     Patterns `yaml:"output"`
 	// InConfig goes before Command in configuration mode.
 	InConfig string `yaml:"in_config"`
+	// InShell goes before it at a prompt that matches Shell.
+	InShell string   `yaml:"in_shell"`
+	Shell   Patterns `yaml:"shell"`
 }
 
 // Prompt describes the prompt. Config, Unprivileged and Candidate see the Header line, if any, above it.
@@ -172,6 +178,8 @@ type Prompt struct {
 	Unprivileged Patterns `yaml:"unprivileged"`
 	// Candidate matches in a configuration mode whose lines take effect only at Commit.
 	Candidate Patterns `yaml:"candidate"`
+	// Deferred matches in a mode whose lines take effect only as it is left, or at a line that matches Config.Applies.
+	Deferred Patterns `yaml:"deferred"`
 }
 
 // Keys are the keystrokes that the line editor understands.
@@ -229,6 +237,17 @@ type Config struct {
 	Discard []string `yaml:"discard"`
 	// Abandon leaves a configuration mode that someone else entered. It defaults to Discard, then Leave.
 	Abandon []string `yaml:"abandon"`
+	// Show and ShowCandidate print the configuration from within the mode, to find a line whose answer is not understood.
+	// Show defaults to Running.Command. Actions are lines that it never holds.
+	Show          string   `yaml:"show"`
+	ShowCandidate string   `yaml:"show_candidate"`
+	Actions       Patterns `yaml:"actions"`
+	Applies       Patterns `yaml:"applies"`
+	// Execs are commands that a script can start with, outside configuration mode.
+	Execs Patterns `yaml:"execs"`
+	// Staged, in a shell that has Commit, are the lines that wait for it. Without any, all do.
+	Staged  Patterns      `yaml:"staged"`
+	Replies []ScriptReply `yaml:"replies"`
 	// Reason prints why a commit failed.
 	Reason string `yaml:"reason"`
 	// Committed must appear in the answer to a commit, where the platform confirms one.
@@ -248,6 +267,13 @@ type Config struct {
 	Quotes bool `yaml:"quotes"`
 	// Answers reply to the questions of the steps above.
 	Answers []Answer `yaml:"answers"`
+}
+
+// ScriptReply is a question that scripts answer on the line after Command, if that line matches Form.
+type ScriptReply struct {
+	Command  Patterns `yaml:"command"`
+	Question Patterns `yaml:"question"`
+	Form     Patterns `yaml:"form"`
 }
 
 // Block is text that a command reads without prompting. It ends at a line matching End or,

@@ -21,7 +21,7 @@ var embedded embed.FS
 
 // source is one definition of a platform: NAME.yaml, or the folder NAME.
 type source struct {
-	path string
+	path      string
 	documents []document
 	folder    fs.FS
 }

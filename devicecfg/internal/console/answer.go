@@ -37,6 +37,10 @@ type answer struct {
 	asked    int
 	// keepLogs is set for commands that print log messages as their output.
 	keepLogs bool
+	// isConfig is set for the running configuration, and disturbed once a log message may have landed in the output.
+	isConfig, disturbed bool
+	// broken is the start of a line that a log message broke into.
+	broken string
 	// lookup is set once the device has taken the command for a host name, and stopped once it has been sent a break.
 	lookup, stopped bool
 }
@@ -46,7 +50,8 @@ func (c *Conn) enter(ctx context.Context, a *answer) error {
 	p, command := c.Platform, strings.TrimSpace(c.echo.Want)
 	a.conn, a.command, a.started, a.rules = c, command, time.Now(), slices.Concat(c.options.Answers, a.rules)
 	// In a shell, nearly any command can print log messages.
-	a.keepLogs = (p.Status != "" && command != p.Status || strings.Contains(command, "log")) && p.OnlyReads(command)
+	a.keepLogs = (p.Status != "" && command != p.Status || holdsAny(command, "log", "event", "histor", "trace ", "debug")) && p.OnlyReads(command)
+	a.isConfig, c.seen.log = command == p.Running.Command, ""
 	c.state, c.answer, c.lastLine, c.probes = entered, a, command, 0
 	if err := c.send(ctx, p.Keys.Enter); err != nil {
 		return uncertainError{err}
@@ -77,6 +82,7 @@ func (a *answer) take(text string) {
 	if line.log != "" && a.takeLog(line) {
 		return
 	}
+	text, a.broken = a.broken+text, ""
 	c.remember(printed{text: text})
 	a.noticeLookup(text)
 	a.add(text)
@@ -95,12 +101,13 @@ func (a *answer) takeLog(line printed) bool {
 	if above, start := a.lastLine(); line.text == "" && c.isOwnPrompt(above+" ") {
 		line.text, a.output = above+" ", a.output[:start]
 	}
-	if line.text != "" {
-		c.seen.covered = c.barePrompt(line.text)
+	if c.isOwnPrompt(line.text) {
+		c.seen.covered, line.text = c.barePrompt(line.text), ""
 	}
 	if c.seen.covered == "" && a.keepLogs {
 		return false
 	}
+	a.broken, a.disturbed = a.broken+line.text, a.disturbed || c.seen.covered == ""
 	if c.seen.covered == "" && a.objection == "" && p.Objections.Match(line.log) && !p.Events.Match(line.log) && !c.options.Accept.Match(line.log) {
 		a.objection = strings.TrimSpace(line.log)
 	}
@@ -222,6 +229,10 @@ func (a *answer) tryNewPrompt(ctx context.Context, tail, prompt string) (bool, e
 
 func (a *answer) arrive(prompt string) error {
 	c, header := a.conn, ""
+	if a.broken != "" {
+		a.add(a.broken)
+		a.broken = ""
+	}
 	for above, start := a.lastLine(); c.Platform.HeaderOf(above, prompt) != ""; above, start = a.lastLine() {
 		if header != "" && !c.Platform.Prompt.Header.Match(above) {
 			break

@@ -3,12 +3,16 @@ package console
 import (
 	"cmp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // seen is what the classifier remembers of the finished lines.
 type seen struct {
 	// text is the last line that was not a log message, and above the last that was not a prompt either.
 	text, above string
+	// log is the last line, if it was a log message.
+	log string
 	// covered is a prompt that only log messages have followed.
 	covered string
 	// bytes and lines count what has come since a line was last typed, and recent is its end.
@@ -40,20 +44,51 @@ func (c *Conn) take(text string, end ending) {
 
 // classify tells log messages from the rest.
 func (c *Conn) classify(line string) printed {
-	if blank(line) {
+	at := c.logStart(line)
+	if at < 0 {
+		c.seen.log = ""
 		return printed{text: line}
 	}
-	if c.Platform.IsLog(line) {
-		return printed{log: line}
+	c.seen.log = line[at:]
+	return printed{line[:at], line[at:]}
+}
+
+func (c *Conn) logStart(line string) int {
+	p := c.Platform
+	if blank(line) {
+		return -1
 	}
-	// In the midst of an answer, one counts only behind the prompt. Elsewhere it is what the configuration says.
-	answering := c.state >= running
-	if !answering || strings.Contains(line, c.prompt.host) {
-		if at := c.Platform.Logs.Index(line); at >= 0 && (!answering || c.isOwnPrompt(line[:at])) {
-			return printed{line[:at], line[at:]}
-		}
+	if p.IsLog(line) || c.seen.log != "" && c.continuesLog(line) {
+		return 0
 	}
-	return printed{text: line}
+	if c.state < running {
+		return p.Logs.Index(line)
+	}
+	// Searching every line of a long answer would be slow.
+	if !c.answer.isConfig && !strings.Contains(line, c.prompt.host) && !strings.Contains(line, ": %") {
+		return -1
+	}
+	at := p.Logs.Index(line)
+	if at <= 0 || c.isOwnPrompt(line[:at]) {
+		return at
+	}
+	// One that breaks into a word is a message. Behind a space or a quote it may be what the configuration says.
+	c.answer.disturbed = true
+	if last, _ := utf8.DecodeLastRuneInString(line[:at]); strings.ContainsAny(line[:at], `"'`) || !unicode.In(last, unicode.L, unicode.N) {
+		return -1
+	}
+	return at
+}
+
+func (c *Conn) continuesLog(line string) bool {
+	p := c.Platform
+	// The rows of a table can be indented like a message's tail.
+	inTable := c.state >= running && !c.inConfig() && !c.answer.isConfig
+	if !p.OpenLogs.Match(c.seen.log) && (inTable || !p.LogTails.Match(line)) {
+		return false
+	}
+	_, _, prompted := c.splitPrompt(line)
+	return !prompted && !p.Errors.Match(line)
 }
 
 // remember sets a line's log message aside and keeps track of what stands above the cursor.

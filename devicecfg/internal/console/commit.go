@@ -10,11 +10,16 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 )
 
+// stagesInShell reports whether lines wait for a commit although there is no mode for them.
+func (p *push) stagesInShell() bool {
+	return p.Platform.Status != "" && len(p.Platform.Config.Commit) > 0
+}
+
 func (p *push) commit(ctx context.Context) error {
 	switch {
 	case p.outcome.OnTrial && p.uncommitted > 0:
 		return errors.New("lines follow a trial commit, and committing them would confirm it; put the trial last")
-	case p.outcome.OnTrial || !p.outcome.Candidate || p.outcome.Committed || !p.inConfig():
+	case p.outcome.OnTrial || !p.outcome.Candidate || p.outcome.Committed || !p.inConfig() && !p.stagesInShell():
 		return nil
 	}
 	return p.commitWith(ctx, p.Platform.Config.Commit...)
@@ -30,7 +35,7 @@ func (p *push) commitWith(ctx context.Context, commands ...string) error {
 	}
 	if err == nil {
 		p.outcome.OnTrial = config.Trials.Match(last) || p.outcome.OnTrial && !config.Confirms.Match(last)
-		p.uncommitted, p.outcome.Committed, p.outcome.Saved = 0, !p.outcome.OnTrial, false
+		p.uncommitted, p.outcome.Candidate, p.outcome.Committed, p.outcome.Saved = 0, true, !p.outcome.OnTrial, false
 		return nil
 	}
 	if config.Reason != "" && !Uncertain(err) {
@@ -44,7 +49,10 @@ func (p *push) commitWith(ctx context.Context, commands ...string) error {
 // checkConfirmed judges the output of a commit or a save: by its confirmation where the platform
 // gives one, and otherwise as that of a configuration line.
 func (p *push) checkConfirmed(output string, confirmation platform.Patterns) error {
-	if len(confirmation) == 0 {
+	switch {
+	case len(confirmation) == 0 && p.Platform.Status != "":
+		return nil
+	case len(confirmation) == 0:
 		return p.judge(output)
 	}
 	if !confirmation.Match(output) || slices.ContainsFunc(strings.Split(output, "\n"), p.Platform.Errors.Match) {

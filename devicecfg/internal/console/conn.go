@@ -48,6 +48,8 @@ type Options struct {
 	Answers []platform.Answer
 	// Accept matches answers to configuration lines that the caller knows to be harmless.
 	Accept platform.Patterns
+	// Lookup settles the other answers that are not understood. Without it their wording decides.
+	Lookup Lookup
 	// Patient is for a device that may still be booting: listen longer, and go on until Timeout.
 	Patient bool
 	// SSH is set where a client program must be left to connect before any key is sent.
@@ -95,6 +97,8 @@ type Conn struct {
 	probes   int
 	// interactive is set once a prompt has come in answer to a key, which a bare terminal's echo cannot fake.
 	interactive bool
+	// namedLikeMode is a prompt whose brackets turned out to be part of the host name.
+	namedLikeMode string
 	// done holds the commands that are run once for each login.
 	done map[string]bool
 }

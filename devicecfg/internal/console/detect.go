@@ -19,14 +19,19 @@ func (c *Conn) Detect(ctx context.Context, known []*platform.Platform) error {
 		return strings.TrimSpace(spaced) != c.Prompt() && strings.TrimSpace(exact) != c.Prompt() || len(p.Detect.Output) == 0
 	})
 	// The usual question goes first, so that a router built on Linux is not taken for plain Linux.
+	// Likewise a platform goes before the one that it extends.
 	usual := c.Platform.Detect.Command
 	slices.SortStableFunc(candidates, func(a, b *platform.Platform) int {
-		return cmp.Compare(strings.TrimPrefix(a.Detect.Command, usual), strings.TrimPrefix(b.Detect.Command, usual))
+		return cmp.Or(
+			cmp.Compare(strings.TrimPrefix(a.Detect.Command, usual), strings.TrimPrefix(b.Detect.Command, usual)),
+			cmp.Compare(min(len(b.Like), 1), min(len(a.Like), 1)))
 	})
 	answers := map[string]string{}
 	for _, p := range candidates {
 		command := p.Detect.Command
-		if p.Prompt.Config.Match(c.prompt.text) {
+		if p.Detect.Shell.Match(c.prompt.text) {
+			command = p.Detect.InShell + command
+		} else if p.Prompt.Config.Match(c.prompt.text) {
 			command = p.Detect.InConfig + command
 		}
 		if _, asked := answers[command]; !asked {

@@ -65,7 +65,7 @@ func FuzzScript(f *testing.F) {
 			if sent := step.Text + strings.Join(step.Body, ""); strings.ContainsFunc(sent, func(r rune) bool { return r < ' ' }) {
 				t.Errorf("%q holds a key", sent)
 			}
-			next = step.Number + len(step.Body)
+			next = step.Number + step.length() - 1
 		}
 	})
 }

@@ -43,52 +43,73 @@ func (c *Conn) findUnanswered(output string) error {
 	return reject(output)
 }
 
-// verdict judges the answer to a configuration line. Such a line succeeds in silence, so text that is
-// not known to be harmless fails it: no list of error messages is complete.
-func (a *answer) verdict() error {
+// doubt is how sure the wording of an answer makes its verdict.
+type doubt int
+
+const (
+	certain doubt = iota
+	// worthNoting is harmless, but called a warning.
+	worthNoting
+	doubtful
+)
+
+// verdict judges the answer to a configuration line by its wording. Such a line succeeds in silence, so any text that
+// is neither a known error nor known to be harmless is doubtful: no list of messages is complete.
+func (a *answer) verdict() (doubt, error) {
 	p, output := a.conn.Platform, a.text()
 	if err := a.findError(output); err != nil || p.Status != "" {
-		return err
+		return certain, err
 	}
 	switch command := strings.TrimPrefix(strings.TrimPrefix(a.command, "do "), "run "); {
 	case a.objection != "":
-		return uncertainf("the device answered with the log message %q, which may be a rejection; if it is harmless, list it under accept", a.objection)
+		return doubtful, uncertainf("the device answered with the log message %q, which may be a rejection; if it is harmless, list it under accept", a.objection)
 	case blank(output) && p.Config.NeverSilent.Match(a.command):
-		return uncertainf("the device did not answer it, as it does when it runs; it may have been busy")
+		return certain, uncertainf("the device did not answer it, as it does when it runs; it may have been busy")
 	case blank(output):
-		return nil
+		return certain, nil
 	case p.Reads.Match(command):
 		if received, ran := Replies(p, output); strings.HasPrefix(command, "ping") && ran && received == 0 {
-			return fmt.Errorf("no reply came: %s", output)
+			return certain, fmt.Errorf("no reply came: %s", output)
 		}
-		return nil
+		return certain, nil
 	}
-	return a.conn.judge(output)
+	return a.conn.weigh(output)
 }
 
-// judge fails unless every line is known to be harmless, or continues one that is.
-func (c *Conn) judge(answer string) error {
+// weigh fails unless every line reads as harmless, or continues one that does.
+func (c *Conn) weigh(answer string) (sureness doubt, guess error) {
 	p := c.Platform
 	// A remark explains all that follows it, and a notice only indented lines.
 	explained, noticed := false, false
 	for line := range strings.SplitSeq(answer, "\n") {
+		remark := p.Remarks.Match(line)
 		switch {
 		case strings.Trim(line, "^ \t") == "":
 		case c.options.Accept.Match(line):
 			explained = true
 		case p.Notices.Match(line):
-			explained, noticed = explained || p.Remarks.Match(line), true
-		case p.Errors.Match(line) || p.Refusals.Match(line):
-			return reject(answer)
-		case p.Remarks.Match(line):
-			explained = true
-		case strings.HasPrefix(line, "%"):
-			return reject(answer)
-		case !explained && (!noticed || line[0] != ' '):
-			return uncertainf("the device answered %q, which is not known to be harmless; if it is, list it under accept", quotable(answer))
+			if explained, noticed = explained || remark, true; remark {
+				sureness = max(sureness, worthNoting)
+			}
+		case p.Errors.Match(line):
+			return certain, reject(answer)
+		case p.Refusals.Match(line) || !remark && strings.HasPrefix(line, "%"):
+			if !Rejected(guess) {
+				sureness, guess = doubtful, reject(answer)
+			}
+		case remark:
+			sureness, explained = doubtful, true
+		case !explained && (!noticed || line[0] != ' ') && guess == nil:
+			sureness, guess = doubtful, uncertainf("the device answered %q, which is not known to be harmless; if it is, list it under accept", quotable(answer))
 		}
 	}
-	return nil
+	return sureness, guess
+}
+
+// judge is weigh for an answer that no line of the configuration can settle.
+func (c *Conn) judge(answer string) error {
+	_, err := c.weigh(answer)
+	return err
 }
 
 // findRefusal is judge for answers in which unknown text is usual.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 )
@@ -18,11 +19,8 @@ func (c *Conn) Prepare(ctx context.Context, privilegeRequired bool) error {
 	if c.Platform.Unjudged != "" {
 		c.warn("%s", c.Platform.Unjudged)
 	}
-	if found := c.Prompt(); len(c.leaveCommands()) > 0 {
-		if err := (&push{Conn: c}).abandon(ctx); err != nil {
-			return fmt.Errorf("the console was left in configuration mode (%s) and cannot be taken out of it: %w", found, err)
-		}
-		c.note("the console was in configuration mode (%s); left it without committing anything", found)
+	if err := c.leaveFoundMode(ctx); err != nil {
+		return err
 	}
 	// Each failed attempt may count against the user, so one that is not needed is made once.
 	const triedInVain = "\x00escalate"
@@ -36,6 +34,23 @@ func (c *Conn) Prepare(ctx context.Context, privilegeRequired bool) error {
 		}
 	}
 	return c.setTerminal(ctx, c.Platform.Setup)
+}
+
+func (c *Conn) leaveFoundMode(ctx context.Context) error {
+	found := c.Prompt()
+	if len(c.leaveCommands()) == 0 {
+		return nil
+	}
+	switch err := (&push{Conn: c}).abandon(ctx); {
+	case err == nil:
+		c.note("the console was in configuration mode (%s); left it without committing anything", found)
+	case !Uncertain(err) && ctx.Err() == nil && c.Prompt() == found && c.inConfig() && strings.Contains(found, "(") && !holdsAny(found, "conf"):
+		// There is nothing to leave: the brackets are part of the name.
+		c.namedLikeMode, c.prompt.mode = c.prompt.text, execMode
+	default:
+		return fmt.Errorf("the console was left in configuration mode (%s) and cannot be taken out of it: %w", found, err)
+	}
+	return nil
 }
 
 // escalate climbs to the level at which commands are run.
@@ -104,6 +119,9 @@ func (p *push) enterConfig(ctx context.Context) error {
 	if len(commands) == 0 || p.inConfig() {
 		return nil
 	}
+	if err := p.leaveConfig(ctx); err != nil {
+		return err
+	}
 	output, err := p.runAll(ctx, commands...)
 	if err == nil && !p.inConfig() {
 		err = fmt.Errorf("the device answered %q", output)
@@ -117,10 +135,15 @@ func (p *push) enterConfig(ctx context.Context) error {
 
 func (p *push) leaveConfig(ctx context.Context) error {
 	// Without a commit, some sections are applied only as they are left, so the answer counts like a line's.
+	check := p.judge
 	if p.outcome.Candidate {
-		return p.leave(ctx, nil, p.findRefusal)
+		check = p.findRefusal
 	}
-	return p.leave(ctx, nil, p.judge)
+	err := p.leave(ctx, nil, check)
+	if err == nil {
+		p.deferred = 0
+	}
+	return err
 }
 
 // leave goes back to the level at which commands are run. first comes before each step, and not every mode need know it.
@@ -149,6 +172,9 @@ func (p *push) leave(ctx context.Context, first []string, check func(answer stri
 func (p *push) discardCommands() []string {
 	if config := p.Platform.Config; p.inConfig() && (len(config.Commit) == 0 || p.promptIs(p.Platform.Prompt.Candidate)) {
 		return config.Discard
+	}
+	if p.prompt.level.Abandon != "" {
+		return []string{p.prompt.level.Abandon}
 	}
 	return nil
 }

@@ -81,7 +81,7 @@ func (c *Conn) learnPrompt(text, header string) {
 	switch {
 	case p.level.Name != c.levels.Default.Name && !below && !c.levels.Configures(p.level):
 		p.mode = otherMode
-	case c.levels.Configures(p.level) || c.promptIs(c.Platform.Prompt.Config):
+	case c.levels.Configures(p.level) || c.promptIs(c.Platform.Prompt.Config) && text != c.namedLikeMode:
 		p.mode = configMode
 	case below:
 		p.mode = unprivilegedMode

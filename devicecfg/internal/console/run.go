@@ -27,6 +27,9 @@ func (c *Conn) Show(ctx context.Context, command string) (string, error) {
 	if err := c.setTerminal(ctx, first); err != nil {
 		return "", err
 	}
+	if command == c.Platform.Running.Command && c.Platform.Status == "" {
+		return c.readUndisturbed(ctx, command)
+	}
 	output, err := c.Run(ctx, command)
 	if err == nil {
 		err = c.findUnanswered(output)

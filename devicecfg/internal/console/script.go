@@ -19,7 +19,12 @@ type Step struct {
 	Body []string
 	// Optional is set where a rejection is to be noted rather than to stop the push.
 	Optional bool
+	// replies answer the command's question with the script's next line.
+	replies []platform.Answer
 }
+
+// length is how many lines of the script a step takes up.
+func (s Step) length() int { return 1 + len(s.Body) + len(s.replies) }
 
 func (s Step) failed(err error) error { return &LineError{s.Number, s.Text, err} }
 
@@ -84,7 +89,12 @@ func Script(p *platform.Platform, lines []string) ([]Step, error) {
 				return nil, step.failed(err)
 			}
 		}
-		steps, i = append(steps, step), i+length-1
+		for _, asks := range p.Config.Replies {
+			if next := i + 1; next < len(lines) && asks.Command.Match(step.Text) && asks.Form.Match(strings.TrimSpace(lines[next])) {
+				step.replies = []platform.Answer{{Question: asks.Question, Reply: strings.TrimSpace(lines[next])}}
+			}
+		}
+		steps, i = append(steps, step), i+step.length()-1
 	}
 	return steps, nil
 }

@@ -5,7 +5,8 @@ detect:
   output: 'Arista|[vc]EOS'
   in_config: ""
 prompt:
-  shape: '^([\w.-]+)(?:\([\w .:/,-]+\))*[#>]'
+  shape: '^([\pL\pN_\[][^\s#>(]*)(?:\(.*?\))?[#>]'
+  deferred: '\(config-(std-|ipv6-|std-ipv6-|mac-)?acl-'
   config: '\(config.*\)#'
   unprivileged: '>\s*$'
 keys:
@@ -14,8 +15,7 @@ keys:
 enable: enable
 no_paging: [terminal length 0]
 widen: [terminal width 511]
-# Errors start with "%" and warnings with "!". An access list is applied only as its mode is left.
-errors: '^% '
+# Warnings start with "!".
 misreads:
   - command: '(?i)^conf\w* s\w*( |$)'
     usage: the lines without a session, which would be left uncommitted
@@ -29,6 +29,8 @@ config:
   leave: [end]
   enters: '(?i)^conf\w*( t\w*)?$'
   leaves: '(?i)^end$'
+  execs: '(?i)^(clock set |term\w* (len|wid|mon|dont)|clear )'
+  show_candidate: show session-config
   blocks:
     - {start: '^(banner (login|motd)|comment)$', end: '^\s*EOF\s*$'}
 save:

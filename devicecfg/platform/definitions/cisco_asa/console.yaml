@@ -4,8 +4,8 @@ detect:
   output: 'Cisco Adaptive Security Appliance'
   in_config: ""
 prompt:
-  shape: '^([\w.-]+)(?:/[\w./-]+)?(?:\([\w .:/-]+\))?[#>] '
-  config: '\(.*\)#'
+  shape: '^([\w.-]+)(?:/[\w./-]+)?(?:\(.*?\))?[#>] '
+  config: '\([a-z].*\)#'
   unprivileged: '> $'
 keys:
   redraw: "\x12"
@@ -13,7 +13,7 @@ keys:
   masks_echo: true
 enable: enable
 no_paging: [terminal pager 0]
-# A warning can mean that the line was not taken, so only known messages pass.
+# A warning can mean that the line was not taken, so one passes only if it is known or the line is found.
 remarks: []
 notices:
   - '^INFO: Security level for ".*" set to \d+ by default'
@@ -25,6 +25,7 @@ config:
   leave: [end]
   enters: '(?i)^conf\w*( t\w*)?$'
   leaves: '(?i)^end$'
+  show: show running-config
   comments: '^:'
   blocks:
     - {start: '^certificate (ca )?[0-9A-Fa-f]+$', end: '^\s*quit\s*$'}

@@ -4,7 +4,7 @@ detect:
   containers: '\bxr_cli\b'
   output: 'Cisco IOS XR'
 prompt:
-  shape: '^\w+/[\w/]+:([\w.-]+)(?:\([\w .:/+-]+\))?#'
+  shape: '^\w+/[\w/]+:([^\s#(]*)(?:\(.*?\))?#'
   config: '\(config.*\)#'
   candidate: '\(config.*\)#'
 keys:
@@ -25,6 +25,10 @@ config:
   leave: [end]
   commit: [commit]
   discard: [abort]
+  show_candidate: show configuration merge
+  execs: '(?i)^(clock set |term\w* )'
+  answers:
+    - {question: 'could be a few minutes if your config is large', reply: "y"}
   reason: show configuration failed
   enters: '(?i)^conf\w*( t\w*)?$'
   leaves: '(?i)^end$'

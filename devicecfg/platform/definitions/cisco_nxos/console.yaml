@@ -3,6 +3,10 @@ aliases: [nxos, nx_os, cisco_n9kv]
 detect:
   names: '(?i)\b(nx-?osv?|nexus\w*|n9kv|titanium)\b'
   output: 'Cisco Nexus Operating System|NX-OS'
+prompt:
+  deferred: []
+levels: []
+log_tails: []
 keys:
   break: "\x03"
   redraw: "\x0c"
@@ -20,10 +24,8 @@ misreads:
 notices:
   - '^(Warning: )?Edge [Pp]ort [Tt]ype \([Pp]ortfast\) (should only|has been configured)'
   - '^\S+ license not installed\. .* feature will be shut ?down after grace period'
-remarks:
-  - '^Please note that spanning tree port type is changed'
-  - '^Please disable the ICMP.* redirects'
-  - '^Please save config and reload the system'
+  - &advice '^Please (note that spanning tree port type is changed|disable the ICMP.* redirects|save config and reload the system)'
+remarks: *advice
 writes: '\|\s*(email|sh|vsh|source|python)\b|\s>'
 config:
   enters: '(?i)^configure$'

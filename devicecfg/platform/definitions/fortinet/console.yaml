@@ -8,6 +8,7 @@ prompt:
   # A status letter can come before the name, and a cluster role right after it.
   shape: '^(?:\(\w\) )?([\w.~-]+)(?:\(\w+\))? (?:\([^()]+\) )?[#$] '
   config: ' \([^()]+\) [#$] $'
+  deferred: ' \([^()]+\) [#$] $'
 keys:
   literal: "\x16"
 key_questions: '\(y/n\) ?$'
@@ -21,6 +22,8 @@ config:
   # There is no mode to enter: the caller's own config, next and end lines apply each section.
   discard: [abort]
   leave: [end]
+  applies: '^(next|end)$'
+  show: show
   quotes: true
 save:
   ask: show system global

@@ -5,7 +5,7 @@ detect:
   output: 'FRRouting|Quagga'
 prompt:
   # After "no hostname" the name is "(null)".
-  shape: '^([\w.-]+|\(null\))(?:\([\w -]+\))?[#>] '
+  shape: '^([\w.-]+|\(null\))(?:\(.*?\))?[#>] '
   config: '.\(.*\)#'
   unprivileged: '> $'
 keys:
@@ -46,7 +46,8 @@ reads: '^(sho?|terminal (length|paginate)|list|find)\b'
 config:
   enter: [configure terminal]
   leave: [end]
-  enters: '^conf\w*( t\w*)?$'
+  enters: '^(conf\w*( t\w*)?|(sudo )?vtysh)$'
+  execs: '^(term\w* |clear )'
   leaves: '^end$'
 save:
   commands: [write memory]

@@ -6,8 +6,8 @@ detect:
   in_config: ""
 prompt:
   shape:
-    - '^(?:HRP_[A-Z])?<([\w.:/@-]+)>'
-    - '^(?:HRP_[A-Z])?\[[~*]?([\w.:/@-]+)\]'
+    - '^(?:HRP_[A-Z])?<([^\s<>]+(?: [^\s<>]+)?)>'
+    - '^(?:HRP_[A-Z])?\[[~*]?([\pL\pN_][^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)?)\]'
   config: '\]$'
   # VRP 8 marks a view whose lines wait for a commit.
   candidate: '\[[~*]'
@@ -15,11 +15,16 @@ keys:
   redraw: "\x12"
   clear: "\x18"
 no_paging: [screen-length 0 temporary]
+# A message is wrapped at the 80th column, and an older trap goes on below its heading.
+logs: '#[A-Z][a-z]{2} +\d+ [\d: .+-]+ \S+ [A-Z0-9_]+/[0-7]/'
+open_logs: '^.{80}$|/[0-7]/[^:]*: ?$'
 questions: '\[Y\(yes\)/N\(no\).*\]: ?$'
 # One board's save can fail after another's has succeeded.
 errors: '(?i)^\s*(failed to save|save .* failed)'
 notices:
   - '^Enter system view'
+  - '^Info: This operation may take a few seconds\. Please wait for a moment\.+ ?done\.$'
+  - '^ ?(Info: )?(The c|C)urrent terminal \w+ is (on|off|disabled|enabled)'
   - '^Info: The system (enters the trial|will revert)'
   - '^Committing\.+ ?done\.$'
 reads: '(?i)^(dis|disp\w*|dir|more|pwd|screen-length \d+ temporary)( |$)'
@@ -31,6 +36,8 @@ config:
   discard: [clear configuration candidate]
   enters: '(?i)^sys(tem(-view)?)?$'
   leaves: '(?i)^return$'
+  execs: '(?i)^((u\w* )?t\w* (m|d|l|tr)\w*$|screen-length (0 temporary|disable)$|clock datetime |reset )'
+  show_candidate: display configuration candidate merge
   commits: '(?i)^commit\b'
   trials: '(?i)^commit( label \S+)? tr\w*'
   confirms: '(?i)^commit\b'

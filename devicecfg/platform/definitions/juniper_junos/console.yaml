@@ -4,11 +4,13 @@ detect:
   not_names: '(?i)\b(vfpc?|pfe|cosim)\b'
   output: 'JUNOS|Junos:'
   in_config: "run "
+  shell: '^root@.*(%| #) $'
+  in_shell: "cli "
 prompt:
   shape:
-    - '^(?:[\w.-]+@([\w.-]+)|root)[>#] '
+    - '^[\w.-]+(?:@([\w.:-]*))?[>#] '
     - '^root@([\w.-]*)(?::\S*)? ?[%#] '
-  header: '^(\{[\w:-]+\})?\[edit.*\]$|^\{(master|backup|primary|secondary|line)[\w:-]*\}$'
+  header: '^(\{[\w:-]+\})?\[edit.*\]$|^\{(master|backup|primary|secondary|line)[\w:-]*\}$|^# commit confirmed will be rolled back in '
   config: '(?m)^[\w@.-]+# $'
   candidate: '(?m)^[\w@.-]+# $'
   # The root user lands in a shell.
@@ -21,7 +23,7 @@ setup: [set cli complete-on-space off]
 no_paging: [set cli screen-length 0]
 widen: [set cli screen-width 511]
 errors: '^\s*(.* is ambiguous|missing argument|No valid completions|invalid (value|ip address|interface))'
-notices: '^(load complete|configuration check succeeds)$'
+notices: '^(load complete|configuration check succeeds|warning: statement not found(: .*)?)$'
 reads: '^(sho?|file (list|show|compare)|set cli screen-(length|width))( |$)'
 config:
   # A private candidate holds only our lines, and is refused while the shared one has someone else's.
@@ -32,6 +34,8 @@ config:
   leave: [exit configuration-mode]
   abandon: [exit configuration-mode]
   enters: '^(configure( private| exclusive)?|edit)$'
+  show_candidate: show | display set relative
+  execs: '^set (cli|date) '
   leaves: '^(exit|quit) configuration-mode$'
   commits: '^commit( (and-quit|comment|full|synchronize)\b.*)?$'
   trials: '^commit( (and-quit|full|synchronize|comment ("[^"]*"|\S+)))* con(f\w*)?\b'

@@ -23,6 +23,7 @@ reads:
   - '^(cat|ls|head|tail|grep|wc|uname|uptime|df|free|ps|id|whoami|pwd|echo|netstat|nslookup|dig|host|tracepath|lsmod)( |$)'
   - '^(ip|bridge)( -[46a-z]+)* [a-z]+( (show|sh|list|ls|get)( .*)?)?( ?\|.*)?$'
   - '^(hostname|date|dmesg|ifconfig( -a| [\w.]+)?|(route|arp)( -[an]+)*|ss( -[tulnpaxsie46]+)*)( ?\|.*)?$'
+  - '^(nv (show|config (show|diff|history))|net show|uci( -[qXN])* (show|get|export|changes)|logread)( |$)'
   - '^vtysh -c ("show [^"]*"|''show [^'']*'')( ?\|.*)?$'
 writes: '[`;&<>]|\$\(|^(ip|bridge) (.* )?-b(a\w*)? '
 pipes: '^(grep|head|tail|wc|cut|tr|sort( -[nrukh0-9]+)*$|uniq( -c)?$)( |$)'

@@ -39,6 +39,7 @@ config:
   # Below the top level, "exit discard" only goes up.
   discard: [top, exit discard]
   leave: [top, exit]
+  show_candidate: show | commands
   enters: '^conf(i(g\w*)?)?$'
   commits: '^commit( comment .*)?$'
   trials: '^commit-confirm\b'
