@@ -197,6 +197,9 @@ func (p *Pool) Diff(ctx context.Context, targets []Target, options DiffOptions) 
 	return p.each(ctx, targets, options.Batch, func(ctx context.Context, device int, s *Session, result *Result) error {
 		result.File = options.fileOf(s.target)
 		running, err := s.Running(ctx)
+		if err == nil && options.Partial {
+			err = checkIsCommands(s.conn.Platform)
+		}
 		if err != nil {
 			return err
 		}

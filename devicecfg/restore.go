@@ -70,6 +70,9 @@ func (r restoration) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := checkIsCommands(conn.Platform); err != nil {
+		return err
+	}
 	// A line that the device would misread matters only if the device lacks it, and send checks those.
 	lenient := *conn.Platform
 	lenient.Misreads = nil
@@ -89,6 +92,14 @@ func (r restoration) run(ctx context.Context) error {
 		return err
 	}
 	return r.converge(ctx, running)
+}
+
+// checkIsCommands refuses a platform whose configuration cannot be compared with commands, or turned into them.
+func checkIsCommands(p *platform.Platform) error {
+	if p.Running.ReadOnly {
+		return fmt.Errorf("this cannot be done on %s, and nothing was sent: its configuration is not made of commands", p.Name)
+	}
+	return nil
 }
 
 // converge sends plans, each made from what the device then holds, until nothing is left that could help.
@@ -203,6 +214,9 @@ func (r restoration) send(ctx context.Context, plan []configtree.Command) error 
 func Commands(platformName, from, to string) ([]string, error) {
 	p, err := platform.Lookup(platformName)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkIsCommands(p); err != nil {
 		return nil, err
 	}
 	running := configtree.Parse(p, from)

@@ -90,6 +90,9 @@ func (c *change) apply(ctx context.Context, s *Session, result *Result) error {
 	if _, err := console.Script(p, c.lines); err != nil {
 		return err
 	}
+	if err := checkIsCommands(p); err != nil {
+		return err
+	}
 	if c.before, err = s.Running(ctx); err != nil {
 		return fmt.Errorf("nothing was sent, since the configuration cannot be read: %w", err)
 	}

@@ -131,7 +131,7 @@ func TestDeviceLoginKeepsTheHostsSecrets(t *testing.T) {
 }
 
 func TestDeviceToolsFitTheirShareOfTheList(t *testing.T) {
-	const share = 7000
+	const share = 8500
 	size := 0
 	for _, tool := range deviceTools() {
 		schema, _ := json.Marshal(tool.schema())

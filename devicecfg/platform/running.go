@@ -73,6 +73,8 @@ type Running struct {
 	Unordered bool `yaml:"unordered"`
 	// AddFirst is set where each line takes effect at once, so that the new must be there before the old goes.
 	AddFirst bool `yaml:"add_first"`
+	// ReadOnly is set where the text is not commands, so that it can be kept and compared but not sent.
+	ReadOnly bool `yaml:"read_only"`
 	// Replay is set where a restore must send the whole text rather than the lines that differ.
 	Replay bool `yaml:"replay"`
 

@@ -109,7 +109,7 @@ func firstLine(statement string) string {
 // Diff returns a unified diff from saved to the configuration as the device printed it, or "" if they say the same.
 func (t *Tree) Diff(saved string) string {
 	p, running := t.platform, t.text
-	if saved == running || t.same(t.Read(saved, Whole)) {
+	if saved == running || !t.rules.ReadOnly && t.same(t.Read(saved, Whole)) {
 		return ""
 	}
 	significant := func(text string) (kept []byte) {
