@@ -39,6 +39,7 @@ func readSamples(t *testing.T) (samples []sample) {
 	if *ntcTests == "" {
 		return samples
 	}
+	t.Setenv("NTC_TEMPLATES_DIR", filepath.Join(*ntcTests, "..", "ntc_templates", "templates"))
 	files, err := filepath.Glob(filepath.Join(*ntcTests, "*", "*", "*.raw"))
 	check(t, err)
 	for _, file := range files {
@@ -76,9 +77,7 @@ func TestParsingAgreesWithNTCTemplates(t *testing.T) {
 		if err == nil {
 			err = json.Unmarshal(parsed, &ours)
 		}
-		if python.Records[i] == nil && err != nil && *ntcTests != "" {
-			t.Logf("%s %s has no template in Python either", each.Platform, each.Command)
-		} else if diff := cmp.Diff(python.Records[i], ours); diff != "" || err != nil || len(ours) == 0 && *ntcTests == "" {
+		if diff := cmp.Diff(python.Records[i], ours); diff != "" || err != nil || len(ours) == 0 && *ntcTests == "" {
 			t.Errorf("%s %s gave %d records, %v (-Python +ours):\n%s", each.Platform, each.Command, len(ours), err, diff)
 		}
 	}
