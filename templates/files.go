@@ -63,7 +63,8 @@ func (f Files) read(name string) (string, error) {
 	if f.folder == "" {
 		return "", errors.New("a template given as text cannot read files; give it as a file, or over MCP pass the others in files")
 	}
-	name = path.Clean(name)
+	// As in Jinja2, a name that starts with / starts at the folder.
+	name = path.Clean(strings.TrimLeft(name, "/"))
 	if !fs.ValidPath(name) {
 		return "", errors.New("it is outside the template's folder")
 	}

@@ -126,6 +126,7 @@ func TestDevicesDoNotShareState(t *testing.T) {
 	if diff := cmp.Diff([]string{"3 8", "3 8"}, texts); diff != "" || err != nil {
 		t.Error(diff, err)
 	}
+	expect(t, templates.Template{Text: `{% do ntp.append(1) %}{% do peers[0].update(asn=peers[0].asn + 1) %}{{ ntp|length }} {{ peers[0].asn }}`}, shared, "3 65002")
 }
 
 // The Go and Jinja2 ways to write the same long template.

@@ -20,7 +20,7 @@ var grammar = map[string]string{
 		`§S|int ¦ §S|int(§I) ¦ §F|int ¦ §B|int ¦ §S|length ¦ §L|length ¦ §L|sum ¦ §L|min ¦ §L|max ¦ §L|first ¦ §L|last ¦ §L[§k] ¦ §S.count(§S) ¦ §S.find(§S) ¦ ` +
 		`(§I if §B else §I) ¦ §I or §I ¦ §I and §I ¦ §I|round ¦ §L.count(§I) ¦ range(§k, §k)|length ¦ asn`,
 	"k": `0 ¦ 1 ¦ 2 ¦ 3 ¦ 5 ¦ -1 ¦ -2 ¦ 12 ¦ id`,
-	"F": `0.5 ¦ 2.675 ¦ -1.5 ¦ cost ¦ 1e15 ¦ 0.0 ¦ 1e-4 ‖ §I / §I ¦ §F * §I ¦ §F + §F ¦ §F / §F ¦ -(§F) ¦ §F|round ¦ §F|round(§k) ¦ §F|round(§k, 'ceil') ¦ ` +
+	"F": `0.5 ¦ 2.675 ¦ -1.5 ¦ cost ¦ 1e15 ¦ 0.0 ¦ 1e-4 ‖ §I / §I ¦ §F * §I ¦ §F + §F ¦ §F / §F ¦ §F // §F ¦ §F % §I ¦ §I % §F ¦ -(§F) ¦ §F|round ¦ §F|round(§k) ¦ §F|round(§k, 'ceil') ¦ ` +
 		`§I|round(§k, 'floor') ¦ §S|float ¦ §F|abs ¦ (§F)`,
 	"S": `"" ¦ "a" ¦ " " ¦ "-" ¦ "." ¦ "aa" ¦ " 12 " ¦ "-3" ¦ "1.5e1" ¦ "1_0" ¦ "Ab cD-e(f" ¦ "it's" ¦ "a\n\nb\n" ¦ "aaa a" ¦ hostname ¦ site ¦ lan ¦ vlan_text ‖ (§S) ¦ §S + §S ¦ §A ~ §A ¦ ` +
 		`§S * §k ¦ §A|string ¦ §A|upper ¦ §S|lower ¦ §S|title ¦ §S|capitalize ¦ §S|trim ¦ §S|trim(§S) ¦ §S|reverse ¦ §S[§k] ¦ §S[§k:] ¦ §S[§k:§k:§k] ¦ §S[::§k] ¦ ` +

@@ -81,6 +81,9 @@ func (r *run) item(owner, key any) any {
 		return attribute(owner, key.(string))
 	}
 	fields, isMap := asMap(owner)
+	if isMap && key == nil {
+		return missing("a mapping has no key none")
+	}
 	if isMap {
 		if value, found := fields.Get(needKey(key)); found {
 			return value

@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"errors"
 	"slices"
 	"sync"
 
@@ -66,10 +67,15 @@ func (r *run) pop(from *list, index int64) any {
 	return item
 }
 
+var errShared = errors.New("this list or mapping cannot be changed; change a copy made with |list or dict()")
+
 func changeable(owner any) *list {
 	made, ok := owner.(*list)
-	if !ok || made.kind != plainList {
-		panic(fail("a tuple or a list from the variables cannot be changed; change a copy made with |list"))
+	if !ok {
+		panic(failure{errShared})
+	}
+	if made.kind != plainList {
+		panic(fail("a tuple cannot be changed; change a copy made with |list"))
 	}
 	return made
 }
@@ -114,7 +120,7 @@ var mappingMethods = sync.OnceValue(func() map[string]builtin {
 func changeableMap(owner any) *dict {
 	target, ok := owner.(*dict)
 	if !ok || target.pending != nil {
-		panic(fail("a mapping from the variables cannot be changed; change a copy made with dict()"))
+		panic(failure{errShared})
 	}
 	return target
 }

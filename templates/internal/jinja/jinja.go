@@ -8,6 +8,7 @@
 package jinja
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -84,6 +85,17 @@ func endWithBreaks(text string, count int) string {
 
 // Render returns the text for one set of variables, and whether a printed value held a line break.
 func (t *Template) Render(vars values.Map) (text string, printedBreak bool, err error) {
+	text, printedBreak, err = t.attempt(vars)
+	// Devices share their variables. Only a template that turns out to change them pays for a copy.
+	if errors.Is(err, errShared) && !t.run.copiesVars {
+		t.run.copiesVars = true
+		t.run.meter.Unwind(0)
+		return t.attempt(vars)
+	}
+	return text, printedBreak, err
+}
+
+func (t *Template) attempt(vars values.Map) (text string, printedBreak bool, err error) {
 	r := t.run
 	defer r.catch(&err)
 	r.nextDevice(vars)
@@ -132,6 +144,8 @@ type run struct {
 	Options
 	meter  *budget.Meter
 	syntax *config.Config
+	// copiesVars gives each device lists and mappings of its own, which a template may change.
+	copiesVars bool
 
 	// What all devices share.
 	files       map[string]*Template      // by name

@@ -32,6 +32,7 @@ func listFilters() map[string]builtin {
 		"dictsort":   taking("case_sensitive? by? reverse?", sortEntries),
 		"groupby":    taking("attribute default? case_sensitive?", groupBy),
 		"unique":     taking("case_sensitive? attribute?", unique),
+		"slice":      taking("slices", columnsOf),
 		"batch":      taking("linecount fill_with?", batch),
 		"join": taking("d? attribute?", func(r *run, value any, args []any) any {
 			return r.join(r.str(orElse(args[0], "")), r.iterate(value).each(r.getter(args[1], nil)))
@@ -202,6 +203,18 @@ func sum(r *run, value any, args []any) any {
 func unique(r *run, value any, args []any) any {
 	seen, key := r.newSet(), r.sortKey(args[1], nil, args[0])
 	return r.iterate(value).where(func(item any) bool { return seen.add(key(item)) })
+}
+
+// columnsOf is the filter slice. The first columns take the items that are left over.
+func columnsOf(r *run, value any, args []any) any {
+	items, count := r.items(value), int64(size(args[0], 0))
+	if count < 1 {
+		panic(fail("slice needs a count of 1 or more"))
+	}
+	start := func(column int64) int64 {
+		return column*(int64(len(items))/count) + min(column, int64(len(items))%count)
+	}
+	return counting(func(column int64) any { return r.listOf(items[start(column):start(column+1)]) }, count)
 }
 
 // batch reads one item ahead, as Jinja2's does.

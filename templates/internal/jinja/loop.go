@@ -91,6 +91,7 @@ type loop struct {
 	ahead             []any
 	index             int64
 	current, previous any
+	watched           []any // the last arguments of changed
 	length            int64 // 0 until it is asked for
 }
 

@@ -20,7 +20,7 @@ func method(owner any, name string) builtin {
 	case values.Map, *dict:
 		return find("mapping method", name, mappingMethods())
 	case *loop:
-		return find("loop method", name, map[string]builtin{"cycle": cycle})
+		return find("loop method", name, map[string]builtin{"cycle": cycle, "changed": changed})
 	}
 	panic(fail("%s has no method %q", kindOf(owner), name))
 }
@@ -30,6 +30,14 @@ func cycle(_ *run, _ string, owner any, args arguments) any {
 		panic(fail("loop.cycle needs the values to cycle through"))
 	}
 	return args.positional[(owner.(*loop).index-1)%int64(len(args.positional))]
+}
+
+func changed(r *run, name string, owner any, args arguments) any {
+	arguments{named: args.named}.bind(name, nil)
+	l := owner.(*loop)
+	same := l.watched != nil && r.equal(l.watched, args.positional)
+	l.watched = append([]any{}, args.positional...)
+	return !same
 }
 
 var textMethods = sync.OnceValue(func() map[string]builtin {

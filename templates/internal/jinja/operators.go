@@ -124,8 +124,26 @@ func calculate(operator string, left, right any) any {
 			panic(failure{whole.ErrDivisionByZero})
 		}
 		return finite(x / y)
+	case "//", "%":
+		return floorDivide(operator, x, y)
 	}
 	panic(fail("%s is supported for whole numbers only; add |int", operator))
+}
+
+// floorDivide gives Python's quotient or remainder, in which the remainder has the sign of y.
+func floorDivide(operator string, x, y float64) float64 {
+	if y == 0 {
+		panic(failure{whole.ErrDivisionByZero})
+	}
+	remainder := math.Mod(x, y)
+	quotient := (x - remainder) / y
+	if remainder != 0 && (remainder < 0) != (y < 0) {
+		remainder, quotient = remainder+y, quotient-1
+	}
+	if operator == "%" {
+		return math.Copysign(remainder, y)
+	}
+	return finite(math.Copysign(math.Ceil(quotient-0.5), x/y))
 }
 
 // holds applies a comparison.
@@ -213,6 +231,9 @@ func (r *run) contains(container, item any) bool {
 		return strings.Contains(text, needText(item))
 	}
 	if fields, ok := asMap(container); ok {
+		if item == nil {
+			return false
+		}
 		_, found := fields.Get(needKey(item))
 		if !found {
 			r.checkKeyType(fields, item)

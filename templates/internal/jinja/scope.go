@@ -52,6 +52,9 @@ func (s *scope) lookup(name string) (value any, found bool) {
 	if value, found = s.vars.get(name); found {
 		s.checkNotHidden(name)
 	}
+	if s.copiesVars && name != hostVars {
+		value = s.vars.ownCopy(value, name)
+	}
 	return value, found
 }
 

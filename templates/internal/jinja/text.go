@@ -2,6 +2,7 @@ package jinja
 
 import (
 	"math"
+	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,7 +26,16 @@ func textFilters() map[string]builtin {
 		"title": onAnyValue(recasing(func(previous rune) bool {
 			return previous == 0 || isSpace(previous) || strings.ContainsRune("-({[<", previous)
 		})),
-		"center":   taking("width?", func(r *run, value any, args []any) any { return center(r, r.str(value), []any{args[0], absent{}}) }),
+		"center": taking("width?", func(r *run, value any, args []any) any { return center(r, r.str(value), []any{args[0], absent{}}) }),
+		"wordcount": plain(func(r *run, value any) any {
+			return int64(len(strings.FieldsFunc(string(r.runes(r.str(value))), func(character rune) bool {
+				return character != '_' && !unicode.IsLetter(character) && !unicode.IsNumber(character)
+			})))
+		}),
+		"urlencode": onText("", func(r *run, text string, _ []any) any {
+			r.reserve(3 * len(text))
+			return strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(text))
+		}),
 		"safe":     plain(func(r *run, value any) any { return r.str(value) }),
 		"indent":   onText("width? first? blank?", indent),
 		"truncate": onText("length? killwords? end? leeway?", truncateText),

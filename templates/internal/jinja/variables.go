@@ -1,13 +1,13 @@
 package jinja
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/templates/textfile"
 	"github.com/gns3kit/gns3kit/templates/values"
 )
 
@@ -23,6 +23,7 @@ type variables struct {
 	given    values.Map
 	shared   *variables // for a host of hostvars, the variables that hold hostvars
 	resolved map[string]any
+	copies   map[any]any // by the identity of the original, or by the name of a variable
 }
 
 func (v *variables) get(name string) (value any, found bool) {
@@ -91,6 +92,38 @@ func (v *variables) hostVars(given values.Map) values.Map {
 	return hosts
 }
 
+// ownCopy returns the device's changeable copy of a list or mapping. What is one object in the variables stays one.
+// An empty one has no identity, so a variable's name stands in for it.
+func (v *variables) ownCopy(value, name any) any {
+	key := cmp.Or(identityOf(value), name)
+	if known, found := v.copies[key]; found {
+		return known
+	}
+	switch original := value.(type) {
+	case []any:
+		value = v.listOf(v.iterate(original).each(func(item any) any { return v.ownCopy(item, nil) }))
+	case values.Map:
+		if original.Name() != "" {
+			return value
+		}
+		made := v.newDict()
+		v.allocate(original.Len() * objectBytes)
+		for key, item := range original.All() {
+			made.fields.Set(key, v.ownCopy(item, nil))
+		}
+		value = made
+	default:
+		return value
+	}
+	if v.copies == nil {
+		v.copies = map[any]any{}
+	}
+	if key != nil {
+		v.copies[key] = value
+	}
+	return value
+}
+
 // holdsTag asks for both ends of a tag, so that a password with a brace or two in it stays as it is.
 func (r *run) holdsTag(text string) bool {
 	between := func(opening, closing string) bool {
@@ -101,27 +134,29 @@ func (r *run) holdsTag(text string) bool {
 		(between("{{", "}}") || between("{%", "%}") || r.Ansible && between("{#", "#}") || strings.HasPrefix(text, Verbatim))
 }
 
-// isPlain reports a value that a template can use as it is. What devices share is searched once.
-func (r *run) isPlain(value any) bool {
+// identityOf returns what is equal for two references to the same list or mapping, or nil for any other value.
+func identityOf(value any) any {
 	type listIdentity struct {
 		first  *any
 		length int
 	}
-	var identity any
-	switch value := value.(type) {
-	case string:
-		return !r.holdsTag(value)
-	case values.Blank:
-		return false
-	case values.Map:
-		identity = value
-	case []any:
-		if len(value) == 0 {
-			return true
-		}
-		identity = listIdentity{&value[0], len(value)}
-	default:
-		return true
+	if items, ok := value.([]any); ok && len(items) > 0 {
+		return listIdentity{&items[0], len(items)}
+	}
+	if fields, ok := value.(values.Map); ok && fields.Len() > 0 {
+		return fields
+	}
+	return nil
+}
+
+// isPlain reports a value that a template can use as it is. What devices share is searched once.
+func (r *run) isPlain(value any) bool {
+	if text, ok := value.(string); ok {
+		return !r.holdsTag(text)
+	}
+	identity := identityOf(value)
+	if identity == nil {
+		return !isA[values.Blank](value)
 	}
 	plain, known := r.plain[identity]
 	if !known {
@@ -166,73 +201,6 @@ func (r *run) replaceTags(name string, value any, replace func(text string) any)
 		return fields
 	}
 	return &undefined{blank: true, why: func() failure { return fail(`%q is an empty cell; fill it in, or use |default("")`, name) }}
-}
-
-// evaluate returns the value of a text with tags or, so that only using it fails, an undefined value with the cause.
-func (v *variables) evaluate(name, text string) (value any) {
-	r := v.run
-	from, output, depth := r.position, r.output, r.meter.Depth()
-	defer func() {
-		r.position, r.output = from, output
-		r.meter.Unwind(depth)
-		switch caught := recover().(type) {
-		case nil:
-		case failure:
-			r.allocate(objectBytes) // a spent budget is not the variable's fault
-			cause := fail("in the variable %q: %w", name, caught.error)
-			value = &undefined{broken: !errors.As(caught.error, &undefinedError{}), why: func() failure { return cause }}
-		default:
-			panic(caught)
-		}
-	}()
-	t, found := r.inVariables[text]
-	if !found {
-		r.allocate(len(text) * compiledBytes)
-		t = r.compile(&compiler{inVariable: true}, textfile.UnixLines(text), 1, newSyntax(true, false))
-		r.inVariables[text] = t
-	}
-	r.output = r.meter.NewOutput()
-	page := t.renderPage(&scope{run: r, vars: v})
-	if len(page.printed) == 1 && page.printedBytes == r.output.Len() && !isA[string](page.printed[0]) {
-		return page.printed[0]
-	}
-	for _, each := range page.printed {
-		r.printed(each)
-	}
-	return endWithBreaks(r.output.String(), lastBreaks(text))
-}
-
-// collecting prints a value and keeps it, since a variable that prints nothing else is that value and not its text.
-func collecting(value expression) statement {
-	return func(s *scope) flow {
-		printed := s.frozen(value(s))
-		text := s.str(printed)
-		s.page.printed, s.page.printedBytes = append(s.page.printed, printed), s.page.printedBytes+len(text)
-		s.allocate(itemBytes)
-		must(s.output.Add(text))
-		return onward
-	}
-}
-
-// frozen copies a template's value into the types of package values.
-func (r *run) frozen(value any) any {
-	must(r.meter.Enter())
-	defer r.meter.Leave()
-	switch value.(type) {
-	case nil, bool, int64, float64, string:
-		return value
-	}
-	if value == omitted {
-		return ""
-	}
-	if fields, ok := asMap(value); ok {
-		made := r.newDict()
-		for key, item := range fields.All() {
-			r.put(made, key, r.frozen(item))
-		}
-		return made.fields
-	}
-	return append([]any{}, r.items(r.iterate(value).each(r.frozen))...)
 }
 
 // Value returns a variable with its tags evaluated, or nil if there is none.
