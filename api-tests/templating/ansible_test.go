@@ -10,6 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/gns3kit/gns3kit/api-tests/harness"
 	"github.com/gns3kit/gns3kit/templates"
 )
 
@@ -110,4 +111,9 @@ func TestAddressFiltersAndWhitespaceGiveAnsiblesTextOrARefusal(t *testing.T) {
 	if same < len(sources)*3/4 || refused > same/20 {
 		t.Error("too few templates were compared")
 	}
+}
+
+func TestCommandsPassFilesAndSettingsOn(t *testing.T) {
+	t.Parallel()
+	harness.Script(t, "testdata/files", nil)
 }

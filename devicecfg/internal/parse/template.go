@@ -98,7 +98,7 @@ func (m *machine) addValue(line string) error {
 }
 
 func compileAtStart(expression string) (*templates.Regexp, error) {
-	return templates.CompileRegexp(`\A(?:` + expression + `)`, maxMatchTime)
+	return templates.CompileRegexp(`\A(?:`+expression+`)`, maxMatchTime)
 }
 
 func (m *machine) addState(name string) error {

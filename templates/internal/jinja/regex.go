@@ -136,7 +136,7 @@ func expand(pattern *pyregexp.Regexp, match *pyregexp.Match, replacement string)
 	case parts[4] == "":
 		text, _ = groupOf(pattern, match, parts[1]+parts[3]).(string)
 		return text, len(parts[0])
-	case strings.Contains(`\abfnrtv`, parts[4]):
+	case strings.ContainsAny(parts[4], `\abfnrtv`):
 		return unquote(`"` + parts[0] + `"`), len(parts[0])
 	case strings.ToLower(parts[4]) == strings.ToUpper(parts[4]):
 		return parts[0], len(parts[0])
