@@ -38,7 +38,10 @@ func encodingFilters() map[string]builtin {
 		"to_nice_json": toJSON(int64(4), true),
 		"tojson": taking("indent?", func(r *run, value any, args []any) any {
 			text := jsonWriter{run: r, sorted: true, ascii: true}.encode(value, orElse(args[0], nil))
-			return strings.NewReplacer("<", `\u003c`, ">", `\u003e`, "&", `\u0026`, "'", `\u0027`).Replace(text)
+			for _, unsafe := range "<>&'" {
+				text = replace(r, text, []any{string(unsafe), fmt.Sprintf(`\u%04x`, unsafe), absent{}}).(string)
+			}
+			return text
 		}),
 		"from_json": onText("", func(r *run, text string, _ []any) any {
 			r.allocate(len(text) * itemBytes)

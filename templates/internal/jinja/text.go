@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/gns3kit/gns3kit/templates/internal/pyregexp"
 	"github.com/gns3kit/gns3kit/templates/textfile"
 )
 
@@ -28,9 +29,12 @@ func textFilters() map[string]builtin {
 		})),
 		"center": taking("width?", func(r *run, value any, args []any) any { return center(r, r.str(value), []any{args[0], absent{}}) }),
 		"wordcount": plain(func(r *run, value any) any {
-			return int64(len(strings.FieldsFunc(string(r.runes(r.str(value))), func(character rune) bool {
-				return character != '_' && !unicode.IsLetter(character) && !unicode.IsNumber(character)
-			})))
+			var words int64
+			r.eachMatch(r.regexp(`\w+`, false, false), r.runes(r.str(value)), func(*pyregexp.Match) bool {
+				words++
+				return true
+			})
+			return words
 		}),
 		"urlencode": onText("", func(r *run, text string, _ []any) any {
 			r.reserve(3 * len(text))
