@@ -13,8 +13,8 @@ import (
 const (
 	// MaxBatch is the most items that one call takes.
 	MaxBatch = 5000
-	// MaxParallel is the most requests that one call has in flight.
-	MaxParallel = 100
+	// maxParallel is the most requests that one call has in flight.
+	maxParallel = 100
 	// defaultParallel hides the network's round trip; the server does this work on one thread.
 	defaultParallel = 8
 )

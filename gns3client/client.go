@@ -66,7 +66,7 @@ func New(config Config) (*Client, error) {
 		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
 		TLSClientConfig:     tlsConfig.Clone(),
 		TLSHandshakeTimeout: connectTimeout,
-		MaxIdleConnsPerHost: MaxParallel,
+		MaxIdleConnsPerHost: maxParallel,
 		IdleConnTimeout:     idleTimeout,
 	})
 	if config.Token != "" {

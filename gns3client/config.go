@@ -17,13 +17,13 @@ import (
 	"unicode"
 )
 
-// DefaultURL is where a GNS3 server on this machine listens.
-const DefaultURL = "http://127.0.0.1:3080"
+// defaultURL is where a GNS3 server on this machine listens.
+const defaultURL = "http://127.0.0.1:3080"
 
 // Config says which server to use and how to log in. With no credentials at all, GNS3's factory
 // login is tried, but only on loopback.
 type Config struct {
-	URL      string // GNS3_URL; DefaultURL when empty
+	URL      string // GNS3_URL; http://127.0.0.1:3080 when empty
 	User     string // GNS3_USER
 	Password string // GNS3_PASSWORD
 	Token    string // GNS3_TOKEN: a JWT or an API key, used before User and Password
@@ -60,14 +60,14 @@ func (c *Config) takeURL() (*url.URL, error) {
 	if strings.ContainsFunc(c.Token, unicode.IsControl) {
 		return nil, errors.New("GNS3_TOKEN holds a line break or another control character; set it to the token alone")
 	}
-	address := cmp.Or(strings.TrimSpace(c.URL), DefaultURL)
+	address := cmp.Or(strings.TrimSpace(c.URL), defaultURL)
 	if !strings.Contains(address, "://") {
 		address = "http://" + address
 	}
 	base, err := url.Parse(address)
 	if err != nil || base.Hostname() == "" || (base.Scheme != "http" && base.Scheme != "https") ||
 		strings.Contains(base.Path+base.RawQuery+base.Fragment, "@") {
-		return nil, errors.New("GNS3_URL is not an http or https address; it should look like " + DefaultURL)
+		return nil, errors.New("GNS3_URL is not an http or https address; it should look like " + defaultURL)
 	}
 	if base.User != nil && c.User == "" {
 		c.User = base.User.Username()

@@ -10,16 +10,16 @@ import (
 	"strings"
 )
 
-// MaxPathBytes is the longest path of a file, image or symbol.
-const MaxPathBytes = 1024
+// maxPathBytes is the longest path of a file, image or symbol.
+const maxPathBytes = 1024
 
 // filePath escapes a relative path for a route. The server decodes some routes twice and pastes
 // others into a second URL, so the characters that would change meaning there are refused.
 func filePath(path string) (string, error) {
 	segments := strings.Split(strings.TrimPrefix(path, "./"), "/")
 	switch {
-	case len(path) > MaxPathBytes:
-		return "", fmt.Errorf("the path has %d bytes, and the limit is %d", len(path), MaxPathBytes)
+	case len(path) > maxPathBytes:
+		return "", fmt.Errorf("the path has %d bytes, and the limit is %d", len(path), maxPathBytes)
 	case slices.Contains(segments, "") || slices.Contains(segments, ".") || slices.Contains(segments, ".."):
 		return "", fmt.Errorf(`path %q must be relative, such as "configs/startup.cfg", with no empty, "." or ".." part`, path)
 	case strings.ContainsFunc(path, func(r rune) bool { return r < ' ' || strings.ContainsRune(`\%?#`, r) }):

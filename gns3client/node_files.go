@@ -88,7 +88,7 @@ func missingFile(err error, node Node, path string) error {
 	return err
 }
 
-// ReadFile returns a file of a node's folder, up to MaxReplyBytes.
+// ReadFile returns a file of a node's folder, up to 64 MiB.
 func (s *NodeService) ReadFile(ctx context.Context, project, node, path string) ([]byte, error) {
 	found, file, err := s.fileRoute(ctx, project, node, path)
 	if err != nil {

@@ -24,8 +24,8 @@ const (
 )
 
 const (
-	// DefaultParallelBoots is how many virtual machines are launched at once.
-	DefaultParallelBoots = 10
+	// defaultParallelBoots is how many virtual machines are launched at once.
+	defaultParallelBoots = 10
 	// racyParallelBoots is the server's own limit. Before bridgeSockets, QEMU nodes that are launched together
 	// can be given one TCP port twice, and then a start hangs.
 	racyParallelBoots = 3
@@ -39,7 +39,7 @@ const (
 
 // PowerOptions tunes a power action.
 type PowerOptions struct {
-	Parallel int // nodes at a time, up to MaxParallel; zero picks by node type
+	Parallel int // nodes at a time, up to 100; zero picks by node type
 }
 
 // Power acts on the named nodes, several at a time. A result without an error holds the node as
@@ -103,8 +103,8 @@ func (o PowerOptions) check(action PowerAction) error {
 	if !slices.Contains([]PowerAction{Start, Stop, Suspend, Reload}, action) {
 		return fmt.Errorf("%q is not a power action", action)
 	}
-	if o.Parallel < 0 || o.Parallel > MaxParallel {
-		return fmt.Errorf("parallel is %d, and must be from 1 to %d", o.Parallel, MaxParallel)
+	if o.Parallel < 0 || o.Parallel > maxParallel {
+		return fmt.Errorf("parallel is %d, and must be from 1 to %d", o.Parallel, maxParallel)
 	}
 	return nil
 }
@@ -152,7 +152,7 @@ func (o PowerOptions) groupByLimit(results Results[Node], positions []int, actio
 	for _, i := range positions {
 		limit := defaultParallelPower
 		if node := results[i].Value; action == Start && node.Type != "vpcs" && !node.AlwaysOn() {
-			limit = DefaultParallelBoots
+			limit = defaultParallelBoots
 		}
 		limit = cmp.Or(o.Parallel, limit)
 		groups[limit] = append(groups[limit], i)

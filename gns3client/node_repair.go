@@ -62,7 +62,7 @@ func (s *NodeService) stopAhead(ctx context.Context, nodes []Node) {
 			running = append(running, Result[Node]{Value: node})
 		}
 	}
-	running.each(ctx, running.pending(), MaxParallel, func(i int) error { return s.sendRepairing(ctx, running[i].Value, Stop, PowerOptions{}) })
+	running.each(ctx, running.pending(), maxParallel, func(i int) error { return s.sendRepairing(ctx, running[i].Value, Stop, PowerOptions{}) })
 }
 
 // stopProjectAhead is stopAhead for a whole project.

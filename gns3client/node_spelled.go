@@ -29,7 +29,7 @@ var templateRecord = strings.Fields(`name version template_id template_type comp
 
 func (s *NodeService) createSpelledOut(ctx context.Context, projectID string, template Template, spec NodeSpec) (Node, error) {
 	node, properties := spelledOut(template, spec)
-	if dropsTemplate, _ := s.c.has(ctx, looseProperties); template.ID != "" && dropsTemplate {
+	if dropsTemplate, _ := s.c.has(ctx, uncheckedProperties); template.ID != "" && dropsTemplate {
 		properties["template_id"] = template.ID
 	} else if template.ID != "" {
 		node["template_id"] = template.ID
@@ -81,7 +81,7 @@ func (s *NodeService) checkCreated(ctx context.Context, node Node, settings Prop
 		}
 	}
 	_, properties := settings.split()
-	if loose, err := s.c.has(ctx, looseProperties); err != nil || !loose || len(properties) == 0 {
+	if unchecked, err := s.c.has(ctx, uncheckedProperties); err != nil || !unchecked || len(properties) == 0 {
 		return err
 	}
 	// The controller repeats whatever it was sent, and only the compute knows what the emulator has.

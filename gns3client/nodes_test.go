@@ -91,7 +91,7 @@ func TestBootsAreParallelButBounded(t *testing.T) {
 		option, want int
 	}{{"3.1.0", 0, 10}, {"3.0.6", 0, 3}, {"3.0.6", 5, 5}} {
 		f := newFake(t, tc.version)
-		nodes := make([]Node, 3*DefaultParallelBoots)
+		nodes := make([]Node, 3*defaultParallelBoots)
 		for i := range nodes {
 			nodes[i] = Node{ID: fmt.Sprint(i), Type: "qemu", Status: Started}
 		}

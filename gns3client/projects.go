@@ -124,16 +124,16 @@ func (s *ProjectService) CreateWithID(ctx context.Context, id, name string) (Pro
 	return created, err
 }
 
-// MaxNameBytes is the longest name of a project, node, snapshot or file: GNS3 makes file names of them.
-const MaxNameBytes = 200
+// maxNameBytes is the longest name of a project, node, snapshot or file: GNS3 makes file names of them.
+const maxNameBytes = 200
 
 // checkFileName refuses a name that the server would turn into a path, or that could not be told from an id.
 func checkFileName(kind, name string) error {
 	switch {
 	case strings.TrimSpace(name) == "":
 		return fmt.Errorf("the %s needs a name", kind)
-	case len(name) > MaxNameBytes:
-		return fmt.Errorf("the %s name has %d bytes, and the limit is %d", kind, len(name), MaxNameBytes)
+	case len(name) > maxNameBytes:
+		return fmt.Errorf("the %s name has %d bytes, and the limit is %d", kind, len(name), maxNameBytes)
 	case name == "." || name == ".." || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == '/' || r == '\\' }):
 		return fmt.Errorf("%s name %q cannot be a file name, which GNS3 makes of it; leave out slashes and control characters", kind, name)
 	case isID(name):

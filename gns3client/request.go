@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// MaxReplyBytes is the largest reply that is read into memory. Downloads are streamed.
-	MaxReplyBytes = 64 << 20
+	// maxReplyBytes is the largest reply that is read into memory. Downloads are streamed.
+	maxReplyBytes = 64 << 20
 
 	loginTimeout = 20 * time.Second
 	readTimeout  = 2 * time.Minute
@@ -50,7 +50,7 @@ func newREST(transport http.RoundTripper) *resty.Client {
 		SetLogger(silent{}).
 		SetPreRequestHook(attachLocalFile).
 		SetHeader("User-Agent", "gns3kit").
-		SetResponseBodyLimit(MaxReplyBytes).
+		SetResponseBodyLimit(maxReplyBytes).
 		SetRetryCount(readRetries).
 		SetRetryWaitTime(50 * time.Millisecond).
 		SetRetryMaxWaitTime(500 * time.Millisecond).
@@ -196,7 +196,7 @@ const shortestToken = 8
 
 func (c *Client) unreachable(r request, err error) error {
 	if errors.Is(err, resty.ErrResponseBodyTooLarge) {
-		return fmt.Errorf("the server's reply is larger than the limit of %d MiB", MaxReplyBytes>>20)
+		return fmt.Errorf("the server's reply is larger than the limit of %d MiB", maxReplyBytes>>20)
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err

@@ -113,7 +113,7 @@ func TestTLSIsVerified(t *testing.T) {
 
 func TestConfigURL(t *testing.T) {
 	for given, want := range map[string]string{
-		"":                            DefaultURL,
+		"":                            defaultURL,
 		"lab.example:3080/\n":         "http://lab.example:3080",
 		"https://u:p@lab.example/v3/": "https://lab.example",
 		"http://lab.example/gns3/v2":  "http://lab.example/gns3",
@@ -155,7 +155,7 @@ func TestFeaturesByVersion(t *testing.T) {
 }
 
 func TestFilePathsStayPaths(t *testing.T) {
-	for _, bad := range []string{"", "..", "a/../b", "/etc/x", "a//b", "%2e%2e/x", "a?b", "a#b", `a\b`, "a\nb", strings.Repeat("a", MaxPathBytes+1)} {
+	for _, bad := range []string{"", "..", "a/../b", "/etc/x", "a//b", "%2e%2e/x", "a?b", "a#b", `a\b`, "a\nb", strings.Repeat("a", maxPathBytes+1)} {
 		if escaped, err := filePath(bad); err == nil {
 			t.Errorf("%q became %q", bad, escaped)
 		}

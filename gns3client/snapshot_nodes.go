@@ -43,6 +43,6 @@ func (s *SnapshotService) nodes(ctx context.Context, snapshot Snapshot) ([]Node,
 	}
 	defer entry.Close()
 	var project struct{ Topology struct{ Nodes []Node } }
-	err = json.NewDecoder(io.LimitReader(entry, MaxReplyBytes)).Decode(&project)
+	err = json.NewDecoder(io.LimitReader(entry, maxReplyBytes)).Decode(&project)
 	return project.Topology.Nodes, err
 }

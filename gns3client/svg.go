@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// MaxSVGBytes is the largest drawing or symbol.
-const MaxSVGBytes = 3 << 20
+// maxSVGBytes is the largest drawing or symbol.
+const maxSVGBytes = 3 << 20
 
 // svgElement is an element of an SVG document.
 type svgElement struct {
@@ -31,8 +31,8 @@ func (e svgElement) attribute(name string) string {
 
 // parseSVG refuses what the server's XML parser would: the server then stores nothing and reports success.
 func parseSVG(svg string) (root svgElement, err error) {
-	if len(svg) > MaxSVGBytes {
-		return root, fmt.Errorf("the SVG has %d bytes, and the limit is %d", len(svg), MaxSVGBytes)
+	if len(svg) > maxSVGBytes {
+		return root, fmt.Errorf("the SVG has %d bytes, and the limit is %d", len(svg), maxSVGBytes)
 	}
 	decoder := xml.NewDecoder(strings.NewReader(svg))
 	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil } // it is text already

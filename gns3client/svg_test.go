@@ -15,7 +15,7 @@ func TestSVGThatTheServerWouldDiscard(t *testing.T) {
 		"<svg/><svg/>":                  "after </svg>",
 		`<svg x="1" x="2"/>`:            "twice",
 		`<svg><a xlink:href=""/></svg>`: "add xmlns:xlink",
-		"<svg/>" + strings.Repeat(" ", MaxSVGBytes): "the limit is",
+		"<svg/>" + strings.Repeat(" ", maxSVGBytes): "the limit is",
 	} {
 		_, err := parseSVG(svg)
 		wantError(t, err, words)

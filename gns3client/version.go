@@ -33,7 +33,7 @@ const (
 	imageStore          feature = "3.0.0"
 	applianceInstall    feature = "3.0.0"
 	computeOverride     feature = "3.0.0" // before it, a template's own compute always wins
-	looseProperties     feature = "3.0.0" // a new node keeps any property that it is sent, but not a template_id
+	uncheckedProperties feature = "3.0.0" // a new node keeps any property that it is sent, but not a template_id
 	computeConnect      feature = "3.0.0"
 	nodeDisks           feature = "3.0.0"
 	tags                feature = "3.1.0a1"

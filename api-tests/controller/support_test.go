@@ -76,6 +76,9 @@ func TestVersionsPageMatchesTheExpectations(t *testing.T) {
 	var table strings.Builder
 	fmt.Fprintf(&table, "\n| Tool | %s | %s | %s |\n|---|---|---|---|\n", versions[0], versions[1], versions[2])
 	for _, tool := range registered(t) {
+		if _, differs := support[tool]; !differs {
+			continue
+		}
 		fmt.Fprintf(&table, "| `%s` |", tool)
 		for i, cell := range support[tool] {
 			switch {
