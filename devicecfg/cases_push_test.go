@@ -333,7 +333,7 @@ func TestNULsGoOnlyWhereTheyAreIgnored(t *testing.T) {
 	options := fakedevice.Options{
 		Prompt: func(c *console) { c.Print(c.PromptText() + " ") },
 		Commands: handlers{
-			"slow": func(c *console) { c.Print("^@"); c.Pause(5 * time.Millisecond); c.Print("^@"); c.Pause(time.Second) },
+			"slow": func(c *console) { c.Print("^@^"); c.Pause(time.Second); c.Print("@"); c.Pause(time.Second) },
 			"ask": func(c *console) {
 				c.Print("Sure? [confirm]")
 				c.Pause(100 * time.Millisecond)

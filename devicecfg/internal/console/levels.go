@@ -114,8 +114,9 @@ func (c *Conn) leaveCommands() []string {
 	return nil
 }
 
-func (p *push) enterConfig(ctx context.Context) error {
-	commands := p.enterCommands()
+func (p *push) enterConfig(ctx context.Context) error { return p.enterWith(ctx, p.enterCommands()...) }
+
+func (p *push) enterWith(ctx context.Context, commands ...string) error {
 	if len(commands) == 0 || p.inConfig() {
 		return nil
 	}

@@ -151,7 +151,13 @@ func (p *push) ownAction(steps []Step, i int) action {
 		i > 0 && !p.inConfig() && p.isEnable(steps[i-1].Text) && line == p.options.Login.Enable:
 		return p.escalate
 	case config.Enters.Match(line) || len(config.Enters) == 0 && slices.Contains(p.enterCommands(), line):
-		return p.enterConfig
+		return func(ctx context.Context) error {
+			if err := p.enterConfig(ctx); !Rejected(err) || slices.Contains(p.enterCommands(), line) || p.Platform.Prompt.Candidate != nil {
+				return err
+			}
+			// The script may know this device better.
+			return p.enterWith(ctx, line)
+		}
 	case (p.outcome.Candidate || p.stagesInShell()) && (config.Commits.Match(line) || config.Trials.Match(line) || p.outcome.OnTrial && config.Confirms.Match(line)):
 		return func(ctx context.Context) error { return p.commitWith(ctx, line) }
 	case config.Leaves.Match(line):

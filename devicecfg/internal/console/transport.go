@@ -41,30 +41,32 @@ type delayedACKTransport struct {
 	transport
 	// ignoresNUL reports whether the device would ignore one now.
 	ignoresNUL func() bool
-	// heard is set if the device has sent anything since the last key, and sentNUL if one may have gone since the last Enter.
-	heard, sentNUL  bool
-	futile, resting int
-	typedAt         time.Time
+	// heard is set if the device has sent anything since the last key.
+	heard bool
+	// mayEcho is set while the echo of a NUL can be among the text, and caret while one may have arrived by half.
+	mayEcho, caret bool
+	// typedCaret is set for a line that holds one itself, and so goes without NULs.
+	typedCaret, entered bool
+	futile, resting     int
+	typedAt             time.Time
 }
 
 func (t *delayedACKTransport) Write(ctx context.Context, keys string) error {
-	entered := keys == "\r" || keys == "\n"
-	switch {
-	case strings.Contains(keys, echoedNUL):
-		t.sentNUL, t.resting = false, restLines
-	case entered && t.resting > 0:
+	t.typedCaret = t.typedCaret && !t.entered || strings.Contains(keys, echoedNUL[:1])
+	switch t.entered = keys == "\r" || keys == "\n"; {
+	case t.entered && t.resting > 0:
 		t.resting--
-	case entered && time.Since(t.typedAt) > slowEcho:
+	case t.entered && time.Since(t.typedAt) > slowEcho:
 		t.resting = restLines
 	}
-	t.heard, t.sentNUL, t.typedAt = false, t.sentNUL && !entered, time.Now()
+	t.heard, t.mayEcho, t.typedAt = false, false, time.Now()
 	return t.transport.Write(ctx, keys)
 }
 
 func (t *delayedACKTransport) read(ctx context.Context, wait time.Duration, incomplete bool) ([]byte, bool, error) {
-	incomplete = incomplete && t.resting == 0
-	t.sentNUL = t.sentNUL || incomplete
-	if stall := ackWait << min(t.futile, 2); incomplete && t.heard && t.futile <= maxFutileNULs && stall < wait {
+	incomplete = incomplete && !t.typedCaret
+	t.mayEcho = t.mayEcho || incomplete
+	if stall := ackWait << min(t.futile, 2); incomplete && t.heard && t.resting == 0 && t.futile <= maxFutileNULs && stall < wait {
 		if text, heard, err := t.readText(ctx, stall); heard || err != nil {
 			return text, heard, err
 		}
@@ -78,17 +80,19 @@ func (t *delayedACKTransport) read(ctx context.Context, wait time.Duration, inco
 	return t.readText(ctx, wait)
 }
 
+// readText takes the echoes of NULs out of the text.
 func (t *delayedACKTransport) readText(ctx context.Context, wait time.Duration) ([]byte, bool, error) {
 	text, heard, err := t.transport.read(ctx, wait, false)
-	if t.heard = t.heard || heard; t.sentNUL && err == nil && bytes.HasSuffix(text, []byte(echoedNUL[:1])) {
-		rest, _, _ := t.transport.read(ctx, 10*ackWait, false) // an error comes again at the next read
-		text = append(text, rest...)
+	if !heard {
+		return text, heard, err
 	}
-	if t.sentNUL && heard {
-		text = bytes.ReplaceAll(text, []byte(echoedNUL), nil)
-		t.futile++
+	if t.mayEcho || t.caret {
+		if t.caret {
+			text = append([]byte(echoedNUL[:1]), text...)
+		}
+		text, t.caret = bytes.CutSuffix(bytes.ReplaceAll(text, []byte(echoedNUL), nil), []byte(echoedNUL[:1]))
 	}
-	if len(text) > 0 {
+	if t.heard, t.futile = true, t.futile+1; len(text) > 0 {
 		t.futile = 0
 	}
 	return text, heard, err

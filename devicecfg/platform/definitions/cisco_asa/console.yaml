@@ -4,9 +4,9 @@ detect:
   output: 'Cisco Adaptive Security Appliance'
   in_config: ""
 prompt:
-  shape: '^([\w.-]+)(?:/[\w./-]+)?(?:\(.*?\))?[#>] '
+  shape: '^([\w.-]+)(?:/[\w./-]+)?(?:\(.*?\))?[#>] ?'
   config: '\([a-z].*\)#'
-  unprivileged: '> $'
+  unprivileged: '> ?$'
 keys:
   redraw: "\x12"
   literal: "\x16"

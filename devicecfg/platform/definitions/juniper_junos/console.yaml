@@ -8,11 +8,11 @@ detect:
   in_shell: "cli "
 prompt:
   shape:
-    - '^[\w.-]+(?:@([\w.:-]*))?[>#] '
+    - '^[\w.-]+(?:@([\w.-]+)[>#] ?|@?[>#] )'
     - '^root@([\w.-]*)(?::\S*)? ?[%#] '
   header: '^(\{[\w:-]+\})?\[edit.*\]$|^\{(master|backup|primary|secondary|line)[\w:-]*\}$|^# commit confirmed will be rolled back in '
-  config: '(?m)^[\w@.-]+# $'
-  candidate: '(?m)^[\w@.-]+# $'
+  config: '(?m)^[\w@.-]+# ?$'
+  candidate: '(?m)^[\w@.-]+# ?$'
   # The root user lands in a shell.
   unprivileged: '% $|:\S* ?# $'
 keys:
