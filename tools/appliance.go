@@ -11,7 +11,7 @@ import (
 
 func applianceTools() []*tool {
 	return []*tool{
-		declare("appliance_list", reads, "List the catalogue of devices that can become templates.", applianceList).titled("List appliances"),
+		declare("appliance_list", reads, "List the devices that can become templates.", applianceList).titled("List appliances"),
 		declare("appliance_get", reads, "Get an appliance with its versions and the images they need.", applianceGet).titled("Get appliance"),
 		declare("appliance_install", adds, "Make a template from an appliance. The server may download its images.", applianceInstall).
 			titled("Install appliance").reachingOut(),

@@ -10,10 +10,9 @@ import (
 
 func drawingTools() []*tool {
 	return []*tool{
-		declare("drawing_list", reads, "List the shapes and notes on a project's canvas.", drawingList).titled("List drawings"),
+		declare("drawing_list", reads, "List shapes and notes.", drawingList).titled("List drawings"),
 		declare("drawing_get", reads, "Get one drawing.", drawingGet).titled("Get drawing"),
-		declare("drawing_create", adds, "Draw on the canvas: an <svg> with width and height around one rect, ellipse, "+
-			"line or text. A rect needs a colour fill, and a path's Z may not close.", drawingCreate).titled("Draw SVG"),
+		declare("drawing_create", adds, "Draw an SVG that has a width, a height and one element.", drawingCreate).titled("Draw SVG"),
 		declare("drawing_update", destroys, "Move, lock or replace a drawing.", drawingUpdate).titled("Update drawing").idempotent(),
 		declare("drawing_delete", destroys, "Delete a drawing.", drawingDelete).titled("Delete drawing").idempotent(),
 		declare("drawing_create_text", adds, "Write a note on the canvas. Colours are #RRGGBB.", drawText).titled("Draw text"),

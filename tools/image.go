@@ -14,7 +14,7 @@ func imageTools() []*tool {
 		declare("image_delete", destroys, "Delete an image that no template, node or snapshot uses.", imageDelete).titled("Delete image").idempotent(),
 		declare("image_prune", destroys, "Delete every image that no template, node or snapshot uses.", imagePrune).titled("Prune images").idempotent(),
 		declare("image_install", adds, "Make templates for the unused images that match an appliance.", imageInstall).titled("Install images").idempotent(),
-		declare("image_upload", adds, "Upload an image file from this machine, and verify its checksum.", imageUpload).titled("Upload image").idempotent(),
+		declare("image_upload", adds, "Upload a local image file and verify it.", imageUpload).titled("Upload image").idempotent(),
 	}
 }
 

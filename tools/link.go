@@ -9,17 +9,17 @@ import (
 
 func linkTools() []*tool {
 	return []*tool{
-		declare("link_list", reads, "List a project's links with their ends, filters and state.", linkList).titled("List links"),
+		declare("link_list", reads, "List links.", linkList).titled("List links"),
 		declare("link_get", reads, "Get one link.", linkGet).titled("Get link"),
-		declare("link_create", adds, "Connect two nodes, or many pairs with links. Give endpoints, or nodes. Filters are as in link_update.", linkCreate).
+		declare("link_create", adds, "Connect two nodes by endpoints or nodes, or many pairs with links.", linkCreate).
 			titled("Create links"),
 		declare("link_delete", destroys, "Delete links.", linkDelete).titled("Delete links").idempotent(),
 		declare("link_update", destroys, "Cut, restore or impair a link. filters replaces the whole set, and {} clears it: delay [ms, jitter], "+
 			"packet_loss [%], corrupt [%], frequency_drop [n], bpf [expression to drop].", linkUpdate).titled("Update link").idempotent(),
-		declare("link_reset", destroys, "Rebuild links that have stopped passing traffic. Filters are kept.", linkReset).titled("Reset links"),
+		declare("link_reset", destroys, "Rebuild links that pass no traffic, keeping filters.", linkReset).titled("Reset links"),
 		declare("link_capture_start", destroys, "Start capturing packets on links. One end must be running.", captureStart).
 			titled("Start capture").idempotent(),
-		declare("link_capture_stop", destroys, "Stop capturing. The packets stay readable until the project closes.", captureStop).
+		declare("link_capture_stop", destroys, "Stop capturing. Packets stay until the project closes.", captureStop).
 			titled("Stop capture").idempotent(),
 		declare("link_capture_read", reads, "Summarize the packets of a running or stopped capture.", captureRead).titled("Read capture"),
 		declare("link_capture_download", reads, "Get a temporary address of a capture's pcap file.", captureDownload).titled("Download capture"),

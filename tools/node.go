@@ -11,19 +11,19 @@ import (
 
 func nodeTools() []*tool {
 	return []*tool{
-		declare("node_list", reads, "List a project's nodes. Ask for fields such as ports, x, y or properties.", nodeList).titled("List nodes"),
+		declare("node_list", reads, "List nodes. More fields: ports, x, y, properties...", nodeList).titled("List nodes"),
 		declare("node_get", reads, "Get a node with its ports and properties.", nodeGet).titled("Get node"),
-		declare("node_create", adds, "Create one node from a template, or many with nodes. Top-level values are each item's defaults. "+
+		declare("node_create", adds, "Create a node from a template, or many with nodes; top-level values are their defaults. "+
 			"A name that exists is refused.", nodeCreate).titled("Create nodes"),
 		declare("node_delete", destroys, "Delete nodes with their links and files.", nodeDelete).titled("Delete nodes").idempotent(),
 		declare("node_update", destroys, "Change a node. Stop it before renaming it or changing its hardware.", nodeUpdate).titled("Update node").idempotent(),
-		declare("node_start", adds, "Start or resume nodes. They then still have to boot: see node_wait.", nodePower(gns3client.Start)).
+		declare("node_start", adds, "Start or resume nodes; node_wait waits for their boot.", nodePower(gns3client.Start)).
 			titled("Start nodes").idempotent(),
 		declare("node_stop", destroys, "Power nodes off. Unsaved configuration is lost.", nodePower(gns3client.Stop)).titled("Stop nodes").idempotent(),
 		declare("node_reload", destroys, "Power nodes off and on. Unsaved configuration is lost.", nodePower(gns3client.Reload)).titled("Restart nodes"),
 		declare("node_suspend", destroys, "Pause nodes; node_start resumes them. Not for VPCS, IOU or built-in switches.", nodePower(gns3client.Suspend)).
 			titled("Pause nodes").idempotent(),
-		declare("node_start_all", adds, "Start every node. They then still have to boot: see node_wait.", nodePowerAll(gns3client.Start)).
+		declare("node_start_all", adds, "Start every node; node_wait waits for their boot.", nodePowerAll(gns3client.Start)).
 			titled("Start all nodes").idempotent(),
 		declare("node_stop_all", destroys, "Power every node off. Unsaved configuration is lost.", nodePowerAll(gns3client.Stop)).
 			titled("Stop all nodes").idempotent(),
@@ -33,15 +33,15 @@ func nodeTools() []*tool {
 		declare("node_isolate", destroys, "Suspend all links of a node.", nodeIsolate).titled("Isolate node").idempotent(),
 		declare("node_unisolate", destroys, "Resume all links of a node.", nodeUnisolate).titled("Reconnect node").idempotent(),
 		declare("node_links", reads, "List the links of a node.", nodeLinks).titled("List node links"),
-		declare("node_console", probes, "Get a temporary WebSocket address of a node's console, for a person or program. "+
+		declare("node_console", probes, "Get a console's temporary WebSocket address. "+
 			"To type on it yourself, use open_session.", nodeConsole).titled("Share console"),
-		declare("node_file_list", reads, "List the files in a node's folder on the server.", nodeFileList).titled("List node files"),
-		declare("node_file_get", reads, "Read lines of a file in a node's folder, such as startup.vpc or startup-config.cfg.", nodeFileGet).
+		declare("node_file_list", reads, "List a node's files.", nodeFileList).titled("List node files"),
+		declare("node_file_get", reads, "Read lines of a node's file, such as startup-config.cfg.", nodeFileGet).
 			titled("Read node file"),
-		declare("node_file_write", destroys, "Create or replace a file in a node's folder. For a startup file: stop, write, start.", nodeFileWrite).
+		declare("node_file_write", destroys, "Create or replace a node's file. For a startup file: stop, write, start.", nodeFileWrite).
 			titled("Write node file").idempotent(),
-		declare("node_file_delete", destroys, "Delete a file in a node's folder (GNS3 3.1).", nodeFileDelete).titled("Delete node file").idempotent(),
-		declare("node_console_reset", destroys, "Restart a console that has gone mute. It disconnects everyone on it.", nodeConsoleReset).titled("Reset console"),
+		declare("node_file_delete", destroys, "Delete a node's file (GNS3 3.1).", nodeFileDelete).titled("Delete node file").idempotent(),
+		declare("node_console_reset", destroys, "Restart a mute console, disconnecting everyone.", nodeConsoleReset).titled("Reset console"),
 		declare("node_disk", adds, "Create a blank disk on a stopped QEMU node, or extend one by size_mb.", nodeDisk).titled("Add disk space"),
 		declare("node_idlepc", destroys, "Find and set a Dynamips router's idle-pc, which saves CPU.", nodeIdlePC).titled("Find idle-pc"),
 	}

@@ -13,11 +13,11 @@ func projectTools() []*tool {
 		declare("project_get", reads, "Get a project's settings.", projectGet).titled("Get project"),
 		declare("project_create", adds, "Create an empty, open project.", projectCreate).titled("Create project").idempotent(),
 		declare("project_delete", destroys, "Delete a project with its nodes, files and snapshots.", projectDelete).titled("Delete project").idempotent(),
-		declare("project_open", adds, "Open a project. Nodes and links can be changed only in an open one.", projectOpen).titled("Open project").idempotent(),
+		declare("project_open", adds, "Open a project, so that it can be changed.", projectOpen).titled("Open project").idempotent(),
 		declare("project_close", destroys, "Stop a project's nodes and close it.", projectClose).titled("Close project").idempotent(),
 		declare("project_stats", reads, "Count a project's nodes, links, drawings and snapshots.", projectStats).titled("Count project items"),
-		declare("project_update", destroys, "Rename a project or change the settings given.", projectUpdate).titled("Update project").idempotent(),
-		declare("project_duplicate", adds, "Copy a project under a new name. Stop its nodes first; the copy is closed.", projectDuplicate).
+		declare("project_update", destroys, "Change a project's name or settings.", projectUpdate).titled("Update project").idempotent(),
+		declare("project_duplicate", adds, "Copy a stopped project. The copy is closed.", projectDuplicate).
 			titled("Copy project").idempotent(),
 		declare("project_readme_get", reads, "Read a project's README.", projectReadmeGet).titled("Read README"),
 		declare("project_readme_update", destroys, "Replace a project's README.", projectReadmeUpdate).titled("Replace README").idempotent(),
@@ -26,9 +26,9 @@ func projectTools() []*tool {
 		declare("project_unlock", destroys, "Unlock all nodes and drawings.", projectLock(false, "unlocked")).titled("Unlock project").idempotent(),
 		declare("project_locked", reads, "Tell whether all nodes and drawings are locked.", projectLocked).titled("Check lock"),
 		declare("project_load", adds, "Open a .gns3 file that is on the GNS3 server's disk.", projectLoad).titled("Load project").idempotent(),
-		declare("project_export", destroys, "Save a stopped project as a .gns3project file on this machine, with disks, drawings and snapshots.", projectExport).
+		declare("project_export", destroys, "Save a stopped project, with disks and snapshots, as a local .gns3project file.", projectExport).
 			titled("Export project").idempotent(),
-		declare("project_import", adds, "Make a new project from a .gns3project file on this machine.", projectImport).titled("Import project"),
+		declare("project_import", adds, "Make a project from a local .gns3project file.", projectImport).titled("Import project"),
 	}
 }
 

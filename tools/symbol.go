@@ -15,8 +15,8 @@ func symbolTools() []*tool {
 		declare("symbol_list", reads, "List node icons. There are hundreds, so search.", symbolList).titled("List icons"),
 		declare("symbol_get", reads, "Get a temporary address of an icon's file.", symbolGet).titled("Download icon"),
 		declare("symbol_dimensions", reads, "Get an icon's size in pixels.", symbolDimensions).titled("Get icon size"),
-		declare("symbol_defaults", reads, "Get the default icon for each role in each theme.", symbolDefaults).titled("List default icons"),
-		declare("symbol_upload", destroys, "Add an SVG icon, or replace the one of that file name.", symbolUpload).titled("Upload icon").idempotent(),
+		declare("symbol_defaults", reads, "Get each theme's default icons.", symbolDefaults).titled("List default icons"),
+		declare("symbol_upload", destroys, "Add or replace an SVG icon.", symbolUpload).titled("Upload icon").idempotent(),
 		declare("symbol_delete", destroys, "Delete an uploaded icon (GNS3 3.1).", symbolDelete).titled("Delete icon").idempotent(),
 	}
 }

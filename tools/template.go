@@ -11,7 +11,7 @@ import (
 
 func templateTools() []*tool {
 	return []*tool{
-		declare("template_list", reads, "List the templates that nodes can be created from.", templateList).titled("List templates"),
+		declare("template_list", reads, "List node templates.", templateList).titled("List templates"),
 		declare("template_get", reads, "Get all settings of a template.", templateGet).titled("Get template"),
 		declare("template_create", adds, "Create a node template.", templateCreate).titled("Create template"),
 		declare("template_update", destroys, "Change a template's settings. Existing nodes keep theirs.", templateUpdate).
@@ -27,7 +27,7 @@ func templateList(ctx context.Context, c *call, in fieldsInput) (listing, error)
 
 type templateRef struct {
 	ID   string `json:"template_id,omitempty"`
-	Name string `json:"name,omitempty" help:"In place of template_id"`
+	Name string `json:"name,omitempty"`
 }
 
 func onTemplate(ctx context.Context, in templateRef, action func(ctx context.Context, template string) (gns3client.Template, error)) (gns3client.Template, error) {

@@ -3,6 +3,7 @@ package controller
 import (
 	"crypto/md5"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gns3kit/gns3kit/api-tests/sandbox"
+	"github.com/gns3kit/gns3kit/gns3client"
 )
 
 var serverScenarios = []scenario{
@@ -29,6 +31,8 @@ var serverScenarios = []scenario{
 		kernel := l.get("/templates").Get(`#(name=="FRR").kernel_image`).Str
 		l.ok("compute_images", args{"compute_id": "second", "emulator": "qemu"}).has("images.#.filename", kernel)
 	}},
+
+	{name: "kept login", run: keptLogin},
 
 	{name: "computes", alone: true, tools: "compute_create compute_delete", run: func(l *lab) {
 		second := args{"name": "second", "host": "127.0.0.1", "port": l.get("/computes").Get(`#(name=="second").port`).Int(), "user": l.server.User}
@@ -169,4 +173,28 @@ func images(l *lab) {
 	l.requireFile(held, true)
 	l.requireFile(filepath.Join(filepath.Dir(spare), "dummy-1.qcow2"), true)
 	l.requireFile(filepath.Join(filepath.Dir(spare), "dummy-2.qcow2"), false)
+}
+
+// GNS3 goes on taking a token after its user's password has changed.
+func keptLogin(l *lab) {
+	if l.server.Version == sandbox.V22 {
+		return // it has no tokens
+	}
+	user := l.http(http.MethodPost, "/access/users", args{"username": "kept", "password": "first-pass1"}).Get("user_id").Str
+	folder := l.TempDir()
+	logIn := func(password string) error {
+		client := must(gns3client.New(gns3client.Config{URL: l.server.URL, User: "kept", Password: password, LoginDir: folder}))
+		defer client.Close()
+		_, err := client.Authenticate(l.Context())
+		return err
+	}
+	for logins := 0; len(must(os.ReadDir(folder))) == 0; logins++ { // none is kept in the second in which the user was made
+		if err := logIn("first-pass1"); err != nil || logins > 50 {
+			l.Fatalf("after %d logins none is kept: %v", logins, err)
+		}
+	}
+	l.http(http.MethodPut, "/access/users/"+user, args{"password": "second-pass2"})
+	if old, current := logIn("first-pass1"), logIn("second-pass2"); !errors.Is(old, gns3client.ErrUnauthorized) || current != nil {
+		l.Errorf("the old password gives %v, and the new one %v", old, current)
+	}
 }

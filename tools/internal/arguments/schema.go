@@ -103,7 +103,22 @@ func schemaOfStruct(t reflect.Type) *Schema {
 			object.Required = append(object.Required, name)
 		}
 	}
+	object.dropRepeatedHelp()
 	return object
+}
+
+// dropRepeatedHelp keeps the tool list small: the items of a batch need not repeat what the single form says.
+func (s *Schema) dropRepeatedHelp() {
+	for _, field := range s.Fields {
+		if field.Schema.Items == nil {
+			continue
+		}
+		for name, inner := range field.Schema.Items.Properties {
+			if outer := s.Properties[name]; outer != nil && outer.Description == inner.Description {
+				inner.Description = ""
+			}
+		}
+	}
 }
 
 func list(tag string) []string {
