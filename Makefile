@@ -15,7 +15,7 @@ test-unit:
 # Two packages at a time fill two cores. The labs boot too many routers to share them.
 test-e2e:
 	go run ./api-tests/cmd/sandbox install
-	GNS3KIT_E2E=1 go test -count=1 -p 2 -parallel 8 -timeout 12m $$(go list ./api-tests/... | grep -v /labs$$)
+	GNS3KIT_E2E=1 go test -count=1 -p 2 -parallel 8 -timeout 12m $$(go list ./api-tests/... | grep -v /labs$$) ./devicecfg/internal/parse
 	GNS3KIT_E2E=1 go test -count=1 -parallel 8 -timeout 12m ./api-tests/labs
 
 # The soak serves in the test process, and is built only with the race detector.

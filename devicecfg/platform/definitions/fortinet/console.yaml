@@ -1,6 +1,6 @@
 aliases: [fortios, fortigate]
 detect:
-  names: '(?i)forti(gate|os)|\bfgt'
+  names: '(?i)forti(gate|os|proxy|adc|web)|\bfgt'
   command: get system status
   output: 'Forti(Gate|OS)'
   in_config: ""

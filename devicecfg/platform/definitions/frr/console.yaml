@@ -1,4 +1,4 @@
-aliases: [frrouting, vtysh, cumulus_vtysh, quagga]
+aliases: [frrouting, vtysh, quagga]
 detect:
   names: '(?i)\bfrr|quagga'
   containers: ['\bvtysh$', '^gns3/frr\b\S* (\S*/docker-start)?$']

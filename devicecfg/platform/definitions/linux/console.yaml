@@ -1,6 +1,7 @@
 aliases: [shell, bash, alpine, debian, ubuntu, cumulus_linux]
 detect:
-  names: '(?i)\b(alpine|debian|ubuntu|centos|fedora|rocky|almalinux|kali|openwrt|tinycore|microcore|cumulus)\b'
+  names: '(?i)\b(alpine|debian|ubuntu|centos|fedora|rocky|almalinux|kali|openwrt|tinycore|microcore|cumulus|bird|ipfire|infix|vpp|openvswitch|ovs-snmp)\b'
+  containers: '^gns3/(openvswitch|ovs-snmp)\S* $'
   command: uname -s
   output: '(?m)^Linux$'
 prompt:

@@ -1,6 +1,6 @@
 aliases: [vyatta_vyos, brocade_vyos, vyatta]
 detect:
-  names: '(?i)vyos'
+  names: '(?i)vyos|\b(vyatta|danos)\b'
   output: 'VyOS'
   in_config: "run "
 prompt:

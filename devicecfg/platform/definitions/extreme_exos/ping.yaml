@@ -1,0 +1,3 @@
+ping:
+  command: ping count 3 {address}
+  command6: ping count 3 ipv6 {address}

@@ -1,0 +1,2 @@
+parse:
+  textfsm_name: alcatel_sros

@@ -1,0 +1,2 @@
+ping:
+  command: ping {address} count 3
