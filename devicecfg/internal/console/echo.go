@@ -124,7 +124,11 @@ func (c *Conn) requireEmptyLine(ctx context.Context) error {
 }
 
 func (c *Conn) typeOnce(ctx context.Context, pace time.Duration) (bool, error) {
-	want := c.echo.Want
+	// The probes are deleted in the first write, which costs no round trip.
+	want, deletes := c.echo.Want, strings.Repeat("\x7f", c.probes)
+	if c.probes = 0; want == "" {
+		return true, c.send(ctx, deletes)
+	}
 	// An editor that knows only ASCII takes other bytes for keys, so the first such character is tried by itself.
 	trialStart, trialEnd := firstOutsideASCII(want)
 	for sent := 0; sent < len(want); {
@@ -142,11 +146,10 @@ func (c *Conn) typeOnce(ctx context.Context, pace time.Duration) (bool, error) {
 		if !c.echo.InBlock {
 			keys = strings.ReplaceAll(keys, "?", c.Platform.Keys.Literal+"?")
 		}
-		// The probes are deleted in the same write, which costs no round trip.
-		if err := c.send(ctx, strings.Repeat("\x7f", c.probes)+keys); err != nil {
+		if err := c.send(ctx, deletes+keys); err != nil {
 			return false, err
 		}
-		sent, c.probes = end, 0
+		sent, deletes = end, ""
 		if err := c.listen(ctx, pace); err != nil {
 			return false, err
 		}
