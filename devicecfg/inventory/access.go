@@ -44,7 +44,7 @@ func (a address) command() (string, error) {
 	} else if host, port, err := net.SplitHostPort(a.host); err == nil && (a.port == "" || a.port == port) {
 		a.host, a.port = host, port
 	}
-	a.host = strings.Trim(a.host, "[]")
+	a.host, a.port = strings.Trim(a.host, "[]"), strings.TrimSuffix(a.port, ".0") // pandas writes 22.0 in a column with gaps
 	port, err := strconv.ParseUint(cmp.Or(a.port, "22"), 10, 16)
 	switch {
 	case a.host == "":
@@ -194,21 +194,26 @@ func (f fields) complete(device *Device, host string) (err error) {
 	if !device.typed {
 		driver, port := strings.ToLower(f.text("device_type", "platform")), f.text("port", "ssh_port")
 		transport := strings.ToLower(f.text("protocol", "transport", "connection_type"))
+		var sshArgs []string
+		if file := f.text("ssh_config_file"); file != "" && file != "~/.ssh/config" && !isSwitch(file) {
+			sshArgs = []string{"-F", file}
+		}
 		device.Connect, err = address{
-			host: host, port: port, keyFile: f.text("key_file"), anyHostKey: isFalse(f["strict_key"]),
+			sshArgs: sshArgs, host: host, port: port, keyFile: f.text("key_file"), anyHostKey: isFalse(f["strict_key"]),
 			telnet: strings.HasSuffix(driver, "_telnet") || strings.Contains(transport, "telnet") || port == "23" && transport == "",
 		}.command()
 		if strings.HasSuffix(driver, "_serial") {
 			device.Connect, err = "", errors.New(`it is on a serial port; give it a connect command such as "serial /dev/ttyUSB0"`)
 		}
 	}
-	enable := f.first(enableFields...)
-	if enable == "" && !isSwitch(f.text("enable")) && !device.typed {
+	username, password, enable := f.text("username"), f.first("password"), f.first(enableFields...)
+	if enable == "" && !isSwitch(f.text("enable")) {
 		enable = f.first("enable")
 	}
-	username, password := f.text("username"), f.first("password")
 	if !device.typed {
 		username, password = f.text("username", "user", "user_name", "login"), f.first("password", "pass", "passwd")
+	} else if password == "" {
+		enable = "" // beside a connect command and no login, it is more likely a secret for the template to set
 	}
 	return cmp.Or(err, device.setLogin(username, password, enable))
 }

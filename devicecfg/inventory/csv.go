@@ -41,7 +41,7 @@ func parseCSV(text string) ([]entry, error) {
 		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
 			return nil, fmt.Errorf(`line %d: %w; put the whole value in quotes and double each " in it`, head.line+bad.StartLine, bad.Err)
 		}
-		if isBlank(cells) || strings.HasPrefix(cells[0], "#") || slices.Equal(cells, head.headings) {
+		if isBlank(cells) || strings.HasPrefix(cells[0], "#") || cells[0] == "```" || slices.Equal(cells, head.headings) {
 			continue
 		}
 		if len(entries) == MaxDevices {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode"
@@ -33,27 +34,30 @@ func (inv *Inventory) readFlat(format Format, entries []entry, err error) error 
 	return nil
 }
 
-func check(entries []entry) ([]Device, error) {
-	devices, problems := make([]Device, len(entries)), make([]error, len(entries))
+func check(entries []entry) (devices []Device, _ error) {
+	var problems []error
 	// Devices behind one console server differ only in their port.
 	sharing := map[string]int{}
 	for _, entry := range entries {
 		sharing[fieldsOf(entry.fields).text(addressFields...)]++
 	}
-	firstLine := map[string]int{}
-	for i, entry := range entries {
+	first := map[string]entry{}
+	for _, entry := range entries {
 		device, err := entry.device(sharing)
-		folded := strings.ToLower(device.Name)
-		if line, repeated := firstLine[folded]; repeated && err == nil {
-			err = fmt.Errorf("the name %q is already used on line %d", device.Name, line)
-		} else if !repeated {
-			firstLine[folded] = entry.line
+		earlier, repeated := first[strings.ToLower(device.Name)]
+		switch {
+		case !repeated:
+			first[strings.ToLower(device.Name)] = entry
+		case err != nil:
+		case !device.typed && reflect.DeepEqual(entry.fields, earlier.fields) && slices.Equal(entry.groups, earlier.groups):
+			continue
+		default:
+			err = fmt.Errorf("the name %q is already used on line %d", device.Name, earlier.line)
 		}
-		if devices[i] = device; err != nil {
-			problems[i] = fmt.Errorf("line %d: %w", entry.line, err)
+		if devices = append(devices, device); err != nil {
+			problems = append(problems, fmt.Errorf("line %d: %w", entry.line, err))
 		}
 	}
-	problems = slices.DeleteFunc(problems, func(err error) bool { return err == nil })
 	if extra := len(problems) - maxProblemsShown; extra > 0 {
 		problems = append(problems[:maxProblemsShown], fmt.Errorf("and %d more", extra))
 	}
@@ -82,7 +86,7 @@ func (e entry) device(sharing map[string]int) (Device, error) {
 	switch {
 	case errors.Is(device.Err, errNoAddress) && (hasConnect || !hasAddress):
 		return device, fmt.Errorf("%q has no connect command, such as \"ssh admin@192.0.2.1\", and no host", device.Name)
-	case device.Err != nil && !errors.Is(device.Err, errNoAddress):
+	case device.Err != nil && !errors.Is(device.Err, errNoAddress) && !device.typed:
 		return device, fmt.Errorf("%q: %w", device.Name, device.Err)
 	}
 	return device, nil

@@ -137,6 +137,8 @@ func (inv *Inventory) readNornir(files nornir.Files) error {
 	return inv.checkNames()
 }
 
+var usualVariables = []string{"ansible_host", "ansible_port", "ansible_user", "ansible_password", "ansible_network_os", "ansible_connection"}
+
 func (inv *Inventory) readAnsible(ctx context.Context, text string) error {
 	passwords, err := inv.options.vaultPasswords()
 	if err != nil {
@@ -149,7 +151,14 @@ func (inv *Inventory) readAnsible(ctx context.Context, text string) error {
 	inv.Format, inv.Warnings, inv.vaulted = Ansible, read.Warnings, read.Secrets
 	resolver := inv.resolver(ctx)
 	defer resolver.Close()
+	miscased := map[string]bool{}
 	for _, host := range read.Hosts {
+		for _, name := range host.Vars.Names() {
+			if lower := strings.ToLower(name); lower != name && slices.Contains(usualVariables, lower) && !miscased[name] {
+				miscased[name] = true
+				inv.Warnings = append(inv.Warnings, fmt.Sprintf("%s: as in Ansible, %s is an ordinary variable; did you mean %s?", inv.path, name, lower))
+			}
+		}
 		device := Device{Name: host.Name, Groups: host.Groups, Vars: host.Vars, Line: host.Line}
 		variables := ansibleVariables{resolver: resolver, own: host.Vars, shared: inv.options.Vars}
 		device.Err = variables.complete(&device)

@@ -59,7 +59,7 @@ type Device struct {
 type Inventory struct {
 	Format  Format
 	Devices []Device
-	// Warnings name the keys that were passed over, as the inventory's own tool passes over them.
+	// Warnings name what is read as the inventory's own tool reads it, but is likely a mistake.
 	Warnings []string
 
 	path    string

@@ -161,7 +161,7 @@ func checkSSHFlags(args []string) (rest []string, err error) {
 var sshPatterns = sync.OnceValue(func() (p struct{ option, name, jump, dash *regexp.Regexp }) {
 	// ssh also takes quotes within a keyword, which would hide it from this check.
 	p.option = regexp.MustCompile(`^[ \t]*([A-Za-z0-9]+)(?:[ \t]*=[ \t]*|[ \t]+)(.*?)[ \t]*$`)
-	p.name = regexp.MustCompile(`^[\pL\pN._@:/\[\]+=,%\\-]*[\pL\pN._/\]]$`)
+	p.name = regexp.MustCompile(`^[\pL\pM\pN._@:/\[\]+=,%\\-]*[\pL\pM\pN._/\]]$`)
 	p.jump = regexp.MustCompile(`^[\pL\pN._@:/\[\]+,-]+$`)
 	p.dash = regexp.MustCompile(`(^|[,@\[/])-|^ssh://.*%`)
 	return p

@@ -131,7 +131,7 @@ func (r *reader) readSource(path, text string) error {
 		if IsYAML(text) {
 			return r.readYAML(path, text, secret)
 		}
-		if err := r.readINI(text, secret); err != nil {
+		if err := r.readINI(path, text, secret); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		return nil

@@ -41,6 +41,7 @@ func isComment(line string) bool { return line == "" || line[0] == '#' || line[0
 // iniReader's errors quote no value, since any may be a password.
 type iniReader struct {
 	*reader
+	path    string
 	secret  bool
 	line    int
 	group   *group
@@ -49,8 +50,8 @@ type iniReader struct {
 	undeclared map[*group]int
 }
 
-func (r *reader) readINI(text string, secret bool) error {
-	ini := iniReader{reader: r, secret: secret, group: r.group(ungrouped), undeclared: map[*group]int{}}
+func (r *reader) readINI(path, text string, secret bool) error {
+	ini := iniReader{reader: r, path: path, secret: secret, group: r.group(ungrouped), undeclared: map[*group]int{}}
 	for line := range strings.Lines(text) {
 		ini.line++
 		if line = strings.TrimSpace(line); isComment(line) {
@@ -95,7 +96,7 @@ func (r *iniReader) readLine(line string) error {
 		if !found {
 			return fmt.Errorf("a line under [%s:vars] must be name=value", r.group.name)
 		}
-		return r.group.set(strings.TrimSpace(name), r.value(strings.TrimSpace(value)))
+		return r.group.set(strings.TrimSpace(name), r.value(strings.TrimSpace(name), strings.TrimSpace(value)))
 	case r.section == "children":
 		match := syntax().child.FindStringSubmatch(line)
 		if match == nil {
@@ -118,13 +119,16 @@ func (r *iniReader) readHost(line string) error {
 		if !found {
 			return fmt.Errorf("word %d is not name=value; an INI inventory has one host on a line, and quotes around a value with spaces", i+2)
 		}
-		vars.Set(name, r.value(value))
+		vars.Set(name, r.value(name, value))
 	}
 	return r.addHosts(r.group, words[0], r.line, vars)
 }
 
-func (r *iniReader) value(text string) any {
+func (r *iniReader) value(name, text string) any {
 	value := python.Literal(text)
+	if r.section == "vars" && value == text && strings.Contains(text, " #") {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s: line %d: as in Ansible, the # and what follows are part of the value of %s", r.path, r.line, name))
+	}
 	if r.secret {
 		r.keepSecret(value)
 	}

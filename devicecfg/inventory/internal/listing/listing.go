@@ -36,6 +36,6 @@ type Listing struct {
 	Hosts []Host
 	// Secrets are the texts that came out of a vault.
 	Secrets []string
-	// Warnings name what the tool would pass over.
+	// Warnings name what is likely a mistake.
 	Warnings []string
 }

@@ -243,11 +243,12 @@ func resolve(chain []element) listing.Host {
 
 // extras says where Netmiko, scrapli and NAPALM keep, under "extras", what Netmiko's field of that name holds.
 var extras = map[string][][]string{
-	"secret":      {{"secret"}, {"auth_secondary"}, {"optional_args", "secret"}, {"optional_args", "enable_password"}},
-	"key_file":    {{"key_file"}, {"auth_private_key"}, {"optional_args", "key_file"}},
-	"device_type": {{"device_type"}},
-	"transport":   {{"transport"}, {"optional_args", "transport"}},
-	"strict_key":  {{"auth_strict_key"}},
+	"secret":          {{"secret"}, {"auth_secondary"}, {"optional_args", "secret"}, {"optional_args", "enable_password"}},
+	"key_file":        {{"key_file"}, {"auth_private_key"}, {"optional_args", "key_file"}},
+	"ssh_config_file": {{"ssh_config_file"}, {"optional_args", "ssh_config_file"}},
+	"device_type":     {{"device_type"}},
+	"transport":       {{"transport"}, {"optional_args", "transport"}},
+	"strict_key":      {{"auth_strict_key"}},
 }
 
 // connection returns the fields of the host's command-line connection: Netmiko's, else scrapli's, else NAPALM's.

@@ -14,8 +14,8 @@ var numbers = sync.OnceValue(func() (p struct{ int11, float11, base60, int12, fl
 	p.base60 = regexp.MustCompile(`^[-+]?([1-9][\d_]*(:[0-5]?\d)+|\d[\d_]*(:[0-5]?\d)+\.[\d_]*)$`)
 	p.int12 = regexp.MustCompile(`^[-+]?(0b[01_]+|0o[0-7_]+|\d[\d_]*|0x[\da-fA-F_]+)$`)
 	p.float12 = regexp.MustCompile(`^[-+]?(\d[\d_]*(\.[\d_]*)?([eE][-+]?\d+)?|\.[\d_]+([eE][-+]\d+)?)$`)
-	p.intLiteral = regexp.MustCompile(`^[-+]?(0(_?0)*|[1-9](_?\d)*|0[xXoObB]\w+)$`)
-	p.floatLiteral = regexp.MustCompile(`^[-+]?((\d[\d_]*\.[\d_]*|\.\d[\d_]*)([eE][-+]?\d+)?|\d[\d_]*[eE][-+]?\d+)$`)
+	p.intLiteral = regexp.MustCompile(`^[-+]?(0(_?0)*|[1-9](_?\d)*|0[xXoObB](_?[\da-fA-F])+)$`)
+	p.floatLiteral = regexp.MustCompile(strings.ReplaceAll(`^[-+]?((D\.(D)?|\.D)([eE][-+]?D)?|D[eE][-+]?D)$`, "D", `\d(_?\d)*`))
 	return p
 })
 
