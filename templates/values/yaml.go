@@ -14,8 +14,8 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// MaxSeparators bounds the keys and list items of a YAML text, by the marks that can start one.
-const MaxSeparators = 1_000_000
+// maxSeparators bounds the keys and list items of a YAML text, by the marks that can start one.
+const maxSeparators = 1_000_000
 
 // Dialect adapts the reader to one kind of file. The zero Dialect is that of gns3kit's own files.
 type Dialect struct {
@@ -34,7 +34,7 @@ func ReadYAML(text string) (Node, error) { return Dialect{}.Read(text) }
 
 // Read is ReadYAML in the dialect.
 func (d Dialect) Read(text string) (Node, error) {
-	root, err := ParseYAML(text)
+	root, err := parse(text)
 	if root == nil {
 		return Node{}, err
 	}
@@ -68,26 +68,20 @@ func (d Dialect) expand(node *yaml.Node) {
 		return
 	}
 	// Without quotes, the new text decides whether it is a number or a boolean.
-	if alone, _ := ParseYAML(node.Value); alone != nil && alone.Kind == yaml.ScalarNode && alone.Value == node.Value && alone.Tag != "!!merge" {
+	if alone, _ := parse(node.Value); alone != nil && alone.Kind == yaml.ScalarNode && alone.Value == node.Value && alone.Tag != "!!merge" {
 		node.Tag = alone.Tag
 	}
 }
 
-// FromYAML returns the value that a node holds.
-func FromYAML(node *yaml.Node) (any, error) {
-	resolved, err := Dialect{}.resolve(node)
-	return resolved.Value, err
-}
-
-// ParseYAML returns the root of the only YAML or JSON document in text, or nil if there is none.
-func ParseYAML(text string) (*yaml.Node, error) {
+// parse returns the root of the only YAML or JSON document in text, or nil if there is none.
+func parse(text string) (*yaml.Node, error) {
 	// The parser builds its whole tree before anything can be counted, at some 200 bytes a value.
 	separators := 0
 	for _, separator := range []string{",", ":", "[", "{", "- ", "-\n", "? ", "?\n"} {
 		separators += strings.Count(text, separator)
 	}
-	if separators > MaxSeparators {
-		return nil, errorAt(0, "more than the limit of %d keys and list items; split the file", MaxSeparators)
+	if separators > maxSeparators {
+		return nil, errorAt(0, "more than the limit of %d keys and list items; split the file", maxSeparators)
 	}
 	if json.Valid([]byte(text)) {
 		text = jsonEscape().ReplaceAllStringFunc(text, joinSurrogates)
