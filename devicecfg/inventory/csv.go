@@ -62,16 +62,19 @@ func findHeader(text string) (best header, body string, err error) {
 		row, text, _ = strings.Cut(text, "\n")
 		for _, separator := range separators {
 			if strings.Count(row, string(separator)) >= MaxColumns {
+				if best.isComplete() {
+					continue
+				}
 				return header{}, "", fmt.Errorf("line %d: more than the limit of %d columns", line, MaxColumns)
 			}
 			headings, _ := readRow(newReader(row, separator))
-			if head := (header{line: line, separator: separator, headings: headings}); head.score() > best.score() {
+			head := header{line: line, separator: separator, headings: headings}
+			for _, heading := range headings {
+				head.names = append(head.names, fieldRole(heading))
+			}
+			if head.score() > best.score() {
 				best, body = head, text
 			}
-		}
-		// A title may be one word that is a heading too, such as "Host", so only a full header ends the search.
-		if best.isComplete() && len(best.headings) > 1 {
-			break
 		}
 	}
 	switch {
@@ -82,8 +85,7 @@ func findHeader(text string) (best header, body string, err error) {
 	case !best.isComplete():
 		return best, "", fmt.Errorf(`line %d: the header has no "connect" column, only %.200s; add that, or "host"`, best.line, strings.Join(best.headings, ", "))
 	}
-	err = best.nameColumns()
-	return best, body, err
+	return best, body, best.checkRepeats()
 }
 
 // hasHeader reports whether text reads as CSV. A lone word such as "host" could be an Ansible host, but hardly is.
@@ -93,30 +95,38 @@ func hasHeader(text string) bool {
 }
 
 func (h *header) has(names ...string) bool {
-	return slices.ContainsFunc(h.headings, func(heading string) bool { return slices.Contains(names, fieldRole(heading)) })
+	return slices.ContainsFunc(h.names, func(name string) bool { return slices.Contains(names, name) })
 }
 
 func (h *header) isComplete() bool {
 	return h.has("name") && h.has("connect") || h.has(addressFields...)
 }
 
-func (h *header) score() int {
+// score tells the header from a title or a comment that happens to hold a word such as "host".
+func (h *header) score() (score int) {
 	switch {
-	case h.isComplete():
-		return 2 + len(h.headings)
-	case h.has("name", "connect"):
+	case len(h.headings) == 0 || strings.HasPrefix(h.headings[0], "#") && h.headings[0] != "#":
+		return 0
+	case h.has("name") && h.has("connect"):
+		return MaxColumns
+	case !h.isComplete() && h.has("name", "connect"):
 		return 1
+	case !h.isComplete():
+		return 0
 	}
-	return 0
+	for _, field := range append([]string{"name", "platform", "device_type", "port", "username", "password"}, addressFields...) {
+		if h.has(field) {
+			score += 2
+		}
+	}
+	return score + min(len(h.headings)-1, 1)
 }
 
-func (h *header) nameColumns() error {
-	for _, heading := range h.headings {
-		name := fieldRole(heading)
-		if name != "" && slices.Contains(h.names, name) {
+func (h *header) checkRepeats() error {
+	for i, name := range h.names {
+		if name != "" && slices.Contains(h.names[:i], name) {
 			return fmt.Errorf("line %d: the header has two %q columns; keep one", h.line, name)
 		}
-		h.names = append(h.names, name)
 	}
 	return nil
 }

@@ -36,9 +36,9 @@ func (inv *Inventory) read(ctx context.Context) error {
 	case extension == ".csv" || extension == ".tsv":
 	case ansible.IsVault(text) || strings.HasPrefix(text, "#!/") && !isYAML:
 		return inv.readAnsible(ctx, text)
-	case !isYAML && hasHeader(text):
 	case ansible.IsINI(text):
 		return inv.readAnsible(ctx, text)
+	case !isYAML && (extension == ".txt" || !ansible.IsYAML(text)) && hasHeader(text):
 	case isYAML || ansible.IsYAML(text):
 		return inv.readYAML(ctx, text)
 	case extension != ".txt" || !strings.ContainsAny(text, ",;|"):

@@ -40,6 +40,8 @@ func TestHowEachToolSaysWhereADeviceIs(t *testing.T) {
 		{"-- a.csv --\nname,connect,username,password\nr1,ssh -J j@h r1,u,p\nr2,ssh a@r2,u,", "r1|ssh -l u -J j@h r1||u:p:|[] r2|ssh a@r2||u::|[]"},
 		{"-- a.csv --\nname,connect,secret\nr1,ssh r1,for-radius", "r1|ssh r1||::|[]"},
 		{"-- a.csv --\nhost,ssh_config_file\nr1,jump.conf\nr1,jump.conf\nr2,~/.ssh/config", "r1|ssh -F jump.conf r1||::|[] r2|ssh r2||::|[]"},
+		{"-- a.csv --\n# name, ip, port\nSite,Oslo,IP,10.0.0.0/8\n#,name,ip\n1,r1,192.0.2.1", "r1|ssh 192.0.2.1||::|[]"},
+		{"-- hosts --\n# name, ip, port\n[g]\nr1 roles=a,host,b", "r1|ssh r1||::|[g]"},
 		{"-- .netmiko.yml --\nr1: {host: '2001:db8::1', device_type: juniper, key_file: my key}\ncore: [r1]", "r1|ssh -i 'my key' 2001:db8::1|juniper|::|[core]"},
 		{"-- a.json --\n{\"routers\": [{\"ip\": \"192.0.2.1\", \"password\": 123}]}", "192.0.2.1|ssh 192.0.2.1||:123:|[routers]"},
 		{

@@ -48,10 +48,10 @@ type reader struct {
 	// folders are where group_vars and host_vars may lie; a later one wins.
 	folders []string
 	// listed is set by the output of ansible-inventory, to which those have been applied already.
-	listed       bool
-	varsRead     map[string]values.Map
-	decrypted    map[string]string
-	bytes, cells int
+	listed              bool
+	varsRead            map[string]values.Map
+	decrypted           map[string]string
+	bytes, cells, steps int
 }
 
 // Read reads the inventory file with the given text or, if the text is empty, the inventory folder at path.

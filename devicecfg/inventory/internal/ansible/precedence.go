@@ -3,7 +3,6 @@ package ansible
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"net/netip"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,11 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg/inventory/internal/listing"
 	"github.com/gns3kit/gns3kit/templates/values"
 )
+
+// maxSteps bounds the walks through the groups, which grow with the square of their depth.
+const maxSteps = 3 * listing.MaxCells
+
+var errTangled = fmt.Errorf("the groups are nested past the limit of %d links, counted for each host and group; split the inventory", maxSteps)
 
 // settleGroups hangs every group under "all", fills "ungrouped", and gives each group its longest distance from "all".
 func (r *reader) settleGroups() error {
@@ -50,10 +54,11 @@ func (r *reader) settleGroups() error {
 }
 
 // reach returns the groups that can be reached from start along next, nearest first.
-func reach(start []*group, next func(*group) []*group) []*group {
+func (r *reader) reach(start []*group, next func(*group) []*group) []*group {
 	var found []*group
 	seen := map[*group]bool{}
 	for queue := slices.Clone(start); len(queue) > 0; queue = queue[1:] {
+		r.steps++
 		if g := queue[0]; !seen[g] {
 			seen[g], found, queue = true, append(found, g), append(queue, next(g)...)
 		}
@@ -66,10 +71,13 @@ func (r *reader) resolveHosts() error {
 	r.cells = 0
 	var hostVars values.Map
 	for _, h := range r.hosts {
-		groups := reach(h.groups, func(g *group) []*group { return g.parents })
+		groups := r.reach(h.groups, func(g *group) []*group { return g.parents })
 		slices.SortFunc(groups, func(a, b *group) int {
 			return cmp.Or(a.depth-b.depth, cmp.Compare(a.priority, b.priority), strings.Compare(a.name, b.name))
 		})
+		if r.steps > maxSteps {
+			return errTangled
+		}
 		vars, err := r.inherit(h, groups)
 		if err != nil {
 			return err
@@ -88,14 +96,14 @@ func (r *reader) resolveHosts() error {
 		hostVars.Set(h.name, vars)
 		r.Hosts = append(r.Hosts, listing.Host{Name: h.name, Line: h.line, Groups: names, Vars: vars})
 	}
-	members := r.members()
+	members, err := r.members()
 	for i := range r.Hosts {
 		vars := &r.Hosts[i].Vars
 		vars.Set("groups", members)
 		*vars = vars.Merge() // the Map in hostvars must not hold hostvars
 		vars.Set("hostvars", hostVars)
 	}
-	return nil
+	return err
 }
 
 // inherit lays a host's variables over each other in Ansible's precedence. groups starts with "all".
@@ -122,23 +130,13 @@ func (r *reader) inherit(h *host, groups []*group) (values.Map, error) {
 }
 
 // members returns Ansible's "groups": each group's own hosts, then those of the groups below it.
-func (r *reader) members() values.Map {
-	// Only groups with a host somewhere below are walked, which the limit on memberships bounds.
-	filled := map[*group]bool{}
+func (r *reader) members() (members values.Map, err error) {
 	for _, g := range r.ordered {
-		if len(g.hosts) > 0 {
-			filled[g] = true
+		if r.steps > maxSteps {
+			return members, errTangled
 		}
-	}
-	for _, g := range reach(slices.Collect(maps.Keys(filled)), func(g *group) []*group { return g.parents }) {
-		filled[g] = true
-	}
-	var members values.Map
-	for _, g := range r.ordered {
 		names, seen := []any{}, map[*host]bool{}
-		for _, below := range reach([]*group{g}, func(g *group) []*group {
-			return slices.DeleteFunc(slices.Clone(g.children), func(child *group) bool { return !filled[child] })
-		}) {
+		for _, below := range r.reach([]*group{g}, func(g *group) []*group { return g.children }) {
 			for _, h := range below.hosts {
 				if !seen[h] {
 					seen[h], names = true, append(names, h.name)
@@ -147,7 +145,7 @@ func (r *reader) members() values.Map {
 		}
 		members.Set(g.name, names)
 	}
-	return members
+	return members, nil
 }
 
 func list(texts []string) []any {
