@@ -1,7 +1,7 @@
 running:
   command: show running-config
   # Nothing marks its end.
-  requires: ['(?m)^!Version (ArubaOS-CX|AOS-CX) ', '(?m)^interface ']
+  requires: ['(?m)^!Version (ArubaOS-CX|AOS-CX) ', '(?m)^(hostname|vlan|interface) ']
   volatile: '^(Current configuration|!Version )'
   exit: exit
   unordered: true
