@@ -82,7 +82,8 @@ func (o PingOptions) command(on *platform.Platform, address string) (string, err
 		return "", fmt.Errorf("a ping to %s is at least %d bytes, not %d", address, headers, o.Size)
 	}
 	wait := max(o.Wait, time.Second)
-	needsWait := wait > time.Second && !strings.Contains(command, "{wait") && (ping.Wait != "" || wait > usualListening)
+	// A ping that takes no count is listened to for as long as need be.
+	needsWait := wait > time.Second && !strings.Contains(command, "{wait") && !ping.Endless.Match(command) && (ping.Wait != "" || wait > usualListening)
 	var words string
 	for _, option := range []struct {
 		asked      bool
@@ -119,7 +120,7 @@ func (s *Session) ping(ctx context.Context, address string, options PingOptions)
 		return "", 0, fmt.Errorf("%q: %w", command, err)
 	}
 	err = s.audited("device_show", []string{command}, func() (err error) {
-		output, err = conn.Run(ctx, command)
+		output, err = conn.Ping(ctx, command, options.Wait+time.Duration(cmp.Or(options.Count, 3))*time.Second)
 		return err
 	})
 	received, ran := console.Replies(conn.Platform, output)

@@ -84,11 +84,14 @@ func (s *Session) answers(ctx context.Context, result *Result) error {
 	return s.failed(err)
 }
 
+// ErrDied is the failure of Wait on a node whose console closes as soon as it is opened, as that of an ended container does.
+var ErrDied = errors.New("the node has died: its console closes each time that it is opened")
+
 func died(lastWords string) error {
 	if lastWords == "" {
-		return errors.New("the node has died: its console closes each time that it is opened, and printed nothing")
+		return fmt.Errorf("%w, and printed nothing", ErrDied)
 	}
-	return fmt.Errorf("the node has died: its console closes each time that it is opened; it last printed %q", lastWords)
+	return fmt.Errorf("%w; it last printed %q", ErrDied, lastWords)
 }
 
 func sleep(ctx context.Context, pause time.Duration) error {

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -51,6 +52,8 @@ type Access struct {
 	GNS3   *gns3client.Client
 	// Publish serves one object at a short-lived http or https address; see package tickets.
 	Publish func(name string, object http.Handler) (string, error)
+
+	roots func(context.Context) []string
 }
 
 // call is what a tool's function works with.
@@ -59,12 +62,14 @@ type call struct {
 	gns3 *gns3client.Client
 	// publish is Access.Publish.
 	publish func(name string, object http.Handler) (string, error)
+	// roots, if set, asks an MCP client for the folders that it works in.
+	roots func(context.Context) []string
 	// progress reports that done of total steps are finished. It is safe for concurrent use and cheap to call often.
 	progress func(done, total int, message string)
 }
 
 func newCall(access Access, progress func(done, total int, message string)) *call {
-	c := &call{Caller: access.Caller, gns3: access.GNS3, publish: access.Publish, progress: progress}
+	c := &call{Caller: access.Caller, gns3: access.GNS3, publish: access.Publish, roots: access.roots, progress: progress}
 	if c.publish == nil {
 		c.publish = func(string, http.Handler) (string, error) {
 			return "", errors.New("this tool returns an address, and nothing here serves one")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/gns3kit/gns3kit/devicecfg/lab"
 	"github.com/gns3kit/gns3kit/gns3client/topology"
@@ -13,44 +14,36 @@ import (
 	"github.com/gns3kit/gns3kit/tools/internal/arguments"
 )
 
-const labApplyHelp = `Build a whole lab in one call: project, nodes, links, start, configure. Repeat after an edit or a failure: it does only the difference. project_delete removes it. lab is YAML:
-name: demo
+const labApplyHelp = `Build, address, start and configure a lab. A repeat does only the difference. Give YAML as lab, or a file as path:
+name: campus
 topology:
-  defaults: {template: FRR, config: r.j2}  # for nodes without their own template
-  nodes:
-    r1: {vars: {id: 1}}  # also platform, compute (or auto), properties
-    pc1: {template: VPCS, ip: 10.1.0.2/24, gateway: 10.1.0.1}
-  links:
-    - {endpoints: ["r1:e1", pc1], filters: {delay: [10]}}  # no port: first free
-config is Jinja2 with the node's vars and name: inline (config: |) or a key of files.`
+  defaults: {template: FRR, ospf: {area: 0}, bgp: {asn: 65000}}
+  nodes: {"r[1-4]": {}, "pc[1-2]": {template: VPCS}}
+  links: [{ring: "r*"}, [r1, pc1], [r3, pc2]]  # chain, mesh, pair, ["spine*", "leaf*"]
+tests: [{healthy: {}, within: 60s}]
+Node: isis, routes, bgp {asn: auto, reflector}, ip, gateway, platform, properties, vars, config (Jinja2: inline or a key of files). Link: {endpoints: ["r1:e1", sw], vlan, trunk, prefix, mtu, filters}. Top: addressing: {ipv6: true}.`
 
-const labTestHelp = `Run an applied lab's tests in order, then undo what they changed. Pass the lab and files of lab_apply (or of lab_export), with:
-tests:
-  - {name: up, within: 60s, ping: {from: pc1, to: 10.2.0.2}}  # within retries; reachable: false
-  - show: {nodes: [r1], command: show ip route, contains: O}  # not_contains, regex; JSON: path (a.b.0), equals
-  - link: {between: [r1, r2], state: down}  # up, filters
-  - node: {nodes: [r2], action: stop}  # start, reload
-  - config: {nodes: [r1], commands: [...]}
-  - capture: {between: [r1, r2], filter: icmp, at_least: 1}  # at_most`
+const labTestHelp = `Run tests, then undo their changes. Pass an applied lab, or a project_id with only such a list as lab:
+- {healthy: {}, within: 60s}
+- ping: {from: "pc*", to: r2}  # reachable: false
+- neighbors: {nodes: r1, count: 2}
+- route: {nodes: r1, prefix: 10.2.0.0/24, via: r2}
+- path: {from: pc1, to: pc2, via: r2}
+- survives: {links: all}  # nodes
+- show: {nodes: r1, command: show ip route, contains: O}  # not_contains, regex
+- link: {between: [r1, r2], state: down}
+- node: {nodes: r2, action: stop}
+- config: {nodes: r1, commands: [...]}
+- capture: {between: [r1, r2], filter: icmp}`
 
 func labTools() []*tool {
 	return []*tool{
-		declare("lab_apply", destroys, labApplyHelp, applyLab),
-		declare("lab_test", writes, labTestHelp, testLab),
-		declare("lab_export", probes, "Write a project as a lab file, with its running configurations.", exportLab),
-		declare("lab_diagram", reads, "Draw a project, with status and cut links, or a lab file.", drawLab),
+		declare("lab_apply", destroys, labApplyHelp, applyLab).titled("Apply lab file").idempotent(),
+		declare("lab_test", destroys, labTestHelp, testLab).titled("Test lab"),
+		declare("lab_render", reads, "Show a lab file's addresses and configurations, with no server.", renderLab).titled("Render lab file"),
+		declare("lab_export", probes, "Write a project as a lab file, with its running configurations.", exportLab).titled("Export as lab file"),
+		declare("lab_diagram", reads, "Draw a project, with status and cut links, or a lab file.", drawLab).titled("Draw lab"),
 	}
-}
-
-// labText is a lab file as a client passes it. Nothing is read from the serving machine.
-type labText struct {
-	Lab   string            `json:"lab" alias:"lab_file,file,content,text,yaml"`
-	Files map[string]string `json:"files,omitempty"`
-}
-
-func (t labText) parse() (*labfile.File, error) {
-	file, err := labfile.Parse(t.Lab, t.Files)
-	return file, labError(err)
 }
 
 // labError marks a mistake in a lab file as bad input.
@@ -73,34 +66,42 @@ type labOutcome struct {
 	DryRun    bool     `json:"dry_run,omitempty"`
 	Failures  []string `json:"failed,omitempty"`
 	Changes   []string `json:"changes,omitempty"`
+	// Addresses has a line for each node, such as "pc1: eth0 10.0.0.2/24 vlan 10".
+	Addresses []string `json:"addresses,omitempty"`
 	Seconds   float64  `json:"seconds"`
 	// Report or TestError is set if the tests were asked for.
 	Report    *lab.Report `json:"test,omitempty"`
 	TestError string      `json:"test_error,omitempty"`
-	failed    bool
+	// Lines is what a dry run would send each node.
+	Lines  map[string]string `json:"lines,omitempty"`
+	failed bool
 }
 
 func (o labOutcome) Failed() bool { return o.failed }
 
 func applyLab(ctx context.Context, c *call, in struct {
 	labText
-	DryRun  bool        `json:"dry_run,omitempty" help:"Only show the plan, or the drift"`
-	Prune   bool        `json:"prune,omitempty" help:"Allow removing and replacing"`
-	Recheck bool        `json:"recheck,omitempty" help:"Read VPCS addresses even if there are over 20"`
-	Adopt   bool        `json:"adopt,omitempty" help:"Allow changing a project made otherwise"`
-	Test    bool        `json:"test,omitempty" help:"Then do lab_test"`
-	Login   deviceLogin `json:"login,omitzero"`
+	DryRun bool        `json:"dry_run,omitempty" help:"Only show the plan, or the drift"`
+	Prune  bool        `json:"prune,omitempty" help:"Allow removing and replacing"`
+	Revert bool        `json:"revert,omitempty" help:"Remove lines added by hand"`
+	Adopt  bool        `json:"adopt,omitempty" help:"Take over a hand-made project"`
+	Test   bool        `json:"test,omitempty" help:"Then do lab_test"`
+	Login  deviceLogin `json:"login,omitzero"`
 },
 ) (labOutcome, error) {
-	file, err := in.parse()
+	file, err := in.read(ctx, c)
 	runner, badLogin := labRunner(c, in.Login)
 	if err := cmp.Or(err, badLogin); err != nil {
 		return labOutcome{}, err
 	}
-	outcome, err := runner.Apply(ctx, file, lab.ApplyOptions{DryRun: in.DryRun, Prune: in.Prune, Adopt: in.Adopt, Recheck: in.Recheck})
-	brief := labOutcome{ProjectID: outcome.ProjectID, Summary: outcome.Summary(), DryRun: in.DryRun, Seconds: outcome.Seconds, failed: outcome.Failed()}
+	outcome, err := runner.Apply(ctx, file, lab.ApplyOptions{DryRun: in.DryRun, Prune: in.Prune, Adopt: in.Adopt, Revert: in.Revert})
+	brief := labOutcome{ProjectID: outcome.ProjectID, Summary: outcome.Summary(), DryRun: in.DryRun, Seconds: outcome.Seconds, failed: outcome.Failed(),
+		Addresses: addressLines(outcome.Addresses), Lines: map[string]string{}}
 	isNewLab := len(outcome.Changes) > 0 && outcome.Changes[0].Kind == topology.OfProject && outcome.Changes[0].Action == topology.Create
 	for _, change := range outcome.Changes {
+		if change.Lines != nil {
+			brief.Lines[change.Name] = strings.Join(change.Lines, "\n")
+		}
 		if change.Error != "" {
 			brief.Failures = append(brief.Failures, change.String())
 		} else if in.DryRun || !isNewLab {
@@ -111,6 +112,21 @@ func applyLab(ctx context.Context, c *call, in struct {
 		brief.runTests(ctx, runner, file)
 	}
 	return brief, labError(err)
+}
+
+func addressLines(plan lab.AddressPlan) (lines []string) {
+	for i, row := range plan {
+		text := row.Interface + " " + strings.Trim(fmt.Sprint(row.Addresses), "[]")
+		if row.VLAN != 0 {
+			text += fmt.Sprint(" vlan ", row.VLAN)
+		}
+		if i > 0 && plan[i-1].Node == row.Node {
+			lines[len(lines)-1] += ", " + text
+		} else {
+			lines = append(lines, row.Node+": "+text)
+		}
+	}
+	return lines
 }
 
 // runTests spares a client sending the file again. If the tests cannot run, the account of the apply still stands.
@@ -134,21 +150,46 @@ type labReport struct {
 
 func testLab(ctx context.Context, c *call, in struct {
 	labText
-	JUnit bool        `json:"junit,omitempty"`
-	Login deviceLogin `json:"login,omitzero"`
+	Project string      `json:"project_id,omitempty"`
+	Only    []string    `json:"only,omitempty" help:"Test names"`
+	JUnit   bool        `json:"junit,omitempty"`
+	Login   deviceLogin `json:"login,omitzero"`
 },
 ) (report labReport, err error) {
-	file, err := in.parse()
-	runner, badLogin := labRunner(c, in.Login)
-	if err := cmp.Or(err, badLogin); err != nil {
+	runner, err := labRunner(c, in.Login)
+	if err != nil {
 		return report, err
 	}
-	if report.Report, err = runner.Test(ctx, file); err != nil || !in.JUnit {
+	if report.Report, err = in.test(ctx, c, runner, in.Project, in.Only); err != nil || !in.JUnit {
 		return report, labError(err)
 	}
 	text, err := report.JUnit()
 	report.JUnitXML = string(text)
 	return report, err
+}
+
+func (t labText) test(ctx context.Context, c *call, runner lab.Runner, project string, only []string) (lab.Report, error) {
+	if project == "" {
+		file, err := t.read(ctx, c)
+		if err != nil {
+			return lab.Report{}, err
+		}
+		return runner.Test(ctx, file, only...)
+	}
+	text, err := t.text(ctx, c)
+	if err != nil {
+		return lab.Report{}, err
+	}
+	return runner.TestProject(ctx, project, func(outline labfile.File) (*labfile.File, error) { return labfile.ParseTests(text, outline) }, only...)
+}
+
+func renderLab(ctx context.Context, c *call, in labText) (lab.Rendering, error) {
+	file, err := in.read(ctx, c)
+	if err != nil {
+		return lab.Rendering{}, err
+	}
+	rendering, err := lab.Render(ctx, file)
+	return rendering, labError(err)
 }
 
 func exportLab(ctx context.Context, c *call, in struct {
@@ -175,28 +216,29 @@ type labDrawing struct {
 func (d labDrawing) png() []byte { return d.image }
 
 func drawLab(ctx context.Context, c *call, in struct {
-	Project string            `json:"project_id,omitempty"`
-	Lab     string            `json:"lab,omitempty" alias:"lab_file,file,content,text,yaml"`
-	Files   map[string]string `json:"files,omitempty"`
-	Format  string            `json:"format,omitempty" enum:"png,svg,mermaid"`
+	Project string `json:"project_id,omitempty"`
+	labText
+	Format string `json:"format,omitempty" enum:"png,svg,mermaid"`
 },
 ) (labDrawing, error) {
 	var graph diagram.Graph
 	switch {
-	case (in.Project == "") == (in.Lab == ""):
+	case (in.Project != "") == in.isGiven():
 		return labDrawing{}, fmt.Errorf("%w: give either project_id or lab", arguments.ErrInvalid)
-	case in.Lab != "":
-		file, err := labText{in.Lab, in.Files}.parse()
+	case in.isGiven():
+		file, err := in.read(ctx, c)
 		if err != nil {
 			return labDrawing{}, err
 		}
-		graph = topology.FilePicture(file)
+		if graph, err = lab.FilePicture(file); err != nil {
+			return labDrawing{}, labError(err)
+		}
 	default:
 		live, err := topology.Read(ctx, c.gns3, in.Project)
 		if err != nil {
 			return labDrawing{}, err
 		}
-		graph = live.Picture()
+		graph = lab.Picture(live)
 	}
 	drawing := labDrawing{Nodes: len(graph.Nodes), Links: len(graph.Links)}
 	format := cmp.Or(in.Format, "png")

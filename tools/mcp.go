@@ -22,7 +22,9 @@ func (s *Service) MCPServer(accessOf func(context.Context, *mcp.CallToolRequest)
 	server := mcp.NewServer(&mcp.Implementation{Name: "gns3kit", Version: s.options.Version}, &mcp.ServerOptions{Instructions: instructions})
 	for _, t := range s.tools {
 		server.AddTool(t.describe(), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return t.present(t.executeBounded(ctx, accessOf(ctx, request), request.Params.Arguments, notifier(ctx, request))), nil
+			access := accessOf(ctx, request)
+			access.roots = clientRoots(request.Session)
+			return t.present(t.executeBounded(ctx, access, request.Params.Arguments, notifier(ctx, request))), nil
 		})
 	}
 	s.addPrompts(server)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"github.com/gns3kit/gns3kit/api-tests/harness"
@@ -109,10 +110,17 @@ func TestAKillAtAnyPointIsResumed(t *testing.T) {
 	wait.Wait()
 }
 
-func TestCtrlCPutsLinksAndNodesBack(t *testing.T) {
+func TestASignalPutsLinksNodesAndCapturesBack(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
+		t.Run(signal.String(), func(t *testing.T) { interruptTests(t, signal) })
+	}
+}
+
+func interruptTests(t *testing.T, signal os.Signal) {
 	t.Parallel()
 	runner := newRunner(t, server(t))
-	text := strings.Replace(example(t, "labs/two-pcs.yaml"), "two-pcs", "interrupted", 1)
+	text := strings.Replace(example(t, "labs/two-pcs.yaml"), "two-pcs", "ended by "+signal.String(), 1)
 	file := parse(t, text)
 	deleteAfter(t, runner, file.Name)
 	apply(t, runner, file, lab.ApplyOptions{})
@@ -126,6 +134,7 @@ func TestCtrlCPutsLinksAndNodesBack(t *testing.T) {
 	cmd := labCommand(t, env, "test", text+`  - link: {between: [pc1, pc2], state: down, filters: {packet_loss: 100}}
   - node: {name: pc2, action: stop}
   - {ping: {from: pc1, to: pc2}, within: 30m}
+  - capture: {between: [pc1, pc2]}
 `)
 	var output bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &output, &output
@@ -134,12 +143,13 @@ func TestCtrlCPutsLinksAndNodesBack(t *testing.T) {
 	go func() { _ = cmd.Wait(); close(ended) }() // the exit code is checked below
 	select {
 	case <-stopping:
-		must(0, cmd.Process.Signal(os.Interrupt))(t)
+		must(0, cmd.Process.Signal(signal))(t)
 		<-ended
 	case <-ended:
 	}
 	equal(t, 1, cmd.ProcessState.ExitCode())
 	contains(t, output.String(), "(interrupted)")
+	equal(t, false, must(runner.Client.Projects.Graph(t.Context(), file.Name))(t).Links[0].Capturing)
 	equal(t, gns3client.Started, must(runner.Client.Nodes.Get(t.Context(), file.Name, "pc2"))(t).Status)
 	equal(t, "no changes", apply(t, runner, file, lab.ApplyOptions{}))
 	pass(t, runner, file)

@@ -59,7 +59,7 @@ func TestTheLifeOfALab(t *testing.T) {
 	})
 	stage("a second apply sends nothing", func(t *testing.T) {
 		pushes := func() (count int) {
-			for _, log := range must(filepath.Glob(filepath.Join(state, "gns3kit", "*")))(t) {
+			for _, log := range must(filepath.Glob(filepath.Join(state, "gns3kit", "audit*")))(t) {
 				count += bytes.Count(must(os.ReadFile(log))(t), []byte("device_push"))
 			}
 			return count
@@ -74,7 +74,7 @@ func TestTheLifeOfALab(t *testing.T) {
 		edited := router + "{% if id == 1 %}\ninterface eth2\n ip address 10.9.0.1/24\nexit\n{% endif %}\n"
 		equal(t, []string{"configure node r1 (the file changed)"}, applyWith(t, edited, false).Changes)
 		equal(t, "keep lines on 1 node, configure 1 node", applyWith(t, router, false).Summary)
-		run(t, "- show: {node: r1, command: show running-config, contains: 10.9.0.1}")
+		contains(t, running(t, runner, "ospf-pair", "r1"), "10.9.0.1")
 		contains(t, applyWith(t, router, true).Summary, "remove lines on 1 node")
 		run(t, "- show: {node: r1, command: show running-config, not_contains: 10.9.0.1}")
 	})

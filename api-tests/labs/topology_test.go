@@ -92,18 +92,18 @@ func TestAProjectMadeByHandIsExportedAndRebuilt(t *testing.T) {
 	equal(t, "no changes", apply(t, runner, again, lab.ApplyOptions{}))
 }
 
-func TestALargeLabTrustsSavedAddressesUnlessRechecked(t *testing.T) {
+func TestALargeLabAsksEveryPC(t *testing.T) {
 	t.Parallel()
 	runner := newRunner(t, server(t))
-	file := parse(t, manyPCs("large", lab.MaxAskedVPCS+2)+`tests:
+	file := parse(t, manyPCs("large", 22)+`tests:
   - node: {name: pc1, action: reload, configure: false}
   - {ping: {from: pc0, to: pc1}, within: 30s}`)
 	deleteAfter(t, runner, file.Name)
 	apply(t, runner, file, lab.ApplyOptions{})
-	pass(t, runner, file) // the trust is well placed: a restart keeps the address
+	pass(t, runner, file) // a restart keeps the address
 	harness.OK[any](t, harness.MCP(t, server(t).Env()), "vpcs_config_set", harness.Args{"project_id": "large", "device_name": "pc2", "commands": []string{"clear ip"}})
+	equal(t, "configure 1 node", apply(t, runner, file, lab.ApplyOptions{}))
 	equal(t, "no changes", apply(t, runner, file, lab.ApplyOptions{}))
-	equal(t, "configure 1 node", apply(t, runner, file, lab.ApplyOptions{Recheck: true}))
 }
 
 func manyPCs(name string, count int) string {

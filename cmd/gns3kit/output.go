@@ -40,6 +40,12 @@ func writeOutput(name string, content []byte, mode os.FileMode) error {
 	return os.WriteFile(name, content, mode)
 }
 
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
 // deliver writes content to a file and says so or, without one, to standard output.
 func deliver(cmd *cobra.Command, name string, content []byte, mode os.FileMode) error {
 	if name != "" && name != "-" {

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,10 +14,6 @@ import (
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 )
 
-// MaxAskedVPCS is how many VPCS nodes a lab may have for every apply to ask each for its address.
-// Opening a console costs the server far more than anything else in an apply that changes nothing.
-const MaxAskedVPCS = 20
-
 // ApplyOptions adjusts Apply.
 type ApplyOptions struct {
 	// DryRun returns the plan and changes nothing. It reads the running nodes' configurations.
@@ -25,9 +22,8 @@ type ApplyOptions struct {
 	Prune bool
 	// Adopt allows changing a project of the file's name that no apply made.
 	Adopt bool
-	// Recheck asks every VPCS node for its address, even in a lab with more than MaxAskedVPCS. There, only an address
-	// that someone changed by hand is otherwise missed: a restart keeps the saved one.
-	Recheck bool
+	// Revert allows removing the configuration lines that were added by hand to a node that the file configures.
+	Revert bool
 }
 
 // Outcome is what an apply did or, in a dry run, would do.
@@ -36,6 +32,8 @@ type Outcome struct {
 	ProjectID string            `json:"project_id,omitempty"`
 	DryRun    bool              `json:"dry_run,omitempty"`
 	Changes   []topology.Change `json:"changes"`
+	// Addresses is the whole address plan, if anything changed.
+	Addresses AddressPlan `json:"addresses,omitempty"`
 	// Stopped says why the apply ended before it had tried everything.
 	Stopped string  `json:"stopped,omitempty"`
 	Seconds float64 `json:"seconds"`
@@ -66,6 +64,9 @@ func (r Runner) Apply(ctx context.Context, file *labfile.File, options ApplyOpti
 		outcome.Stopped = err.Error()
 	}
 	outcome.ProjectID, outcome.Changes = job.plan.Live.Project.ID, job.changes
+	if slices.ContainsFunc(job.changes, func(change topology.Change) bool { return change.Action != topology.Keep }) {
+		outcome.Addresses = job.resolved.Addresses()
+	}
 	outcome.Seconds = float64(time.Since(began).Milliseconds()) / 1000
 	return outcome, nil
 }
@@ -77,8 +78,6 @@ type applyJob struct {
 	plan     *topology.Plan
 	resolved *Resolved
 	nodes    []wanted
-	// trustSaved is device.trustSaved.
-	trustSaved bool
 
 	mu          sync.Mutex
 	changes     []topology.Change
@@ -94,24 +93,14 @@ func (r Runner) plan(ctx context.Context, file *labfile.File, options ApplyOptio
 	if options.Adopt {
 		plan.Adopt()
 	}
-	job := &applyJob{Runner: r, options: options, plan: plan, resolved: resolved, nodes: resolved.wanted(), changes: []topology.Change{}}
-	computers := 0
-	for _, node := range job.nodes {
-		if node.platform == "vpcs" && node.config != "" {
-			computers++
-		}
-	}
-	job.trustSaved = computers > MaxAskedVPCS && !options.Recheck
-	return job, nil
+	return &applyJob{Runner: r, options: options, plan: plan, resolved: resolved, nodes: resolved.wanted(), changes: []topology.Change{}}, nil
 }
 
 func (j *applyJob) run(ctx context.Context) error {
 	record := j.plan.Live.Record
 	record.Assign(j.resolved.design.Assigned)
 	for _, node := range j.nodes {
-		if record.Node(node.name).Platform != node.platform {
-			record.Edit(node.name, func(noted *topology.NodeRecord) { noted.Platform = node.platform })
-		}
+		record.Edit(node.name, func(noted *topology.NodeRecord) { noted.Platform = node.platform })
 	}
 	j.total = len(j.plan.Changes()) + len(j.nodes)
 	configured := make([][]topology.Change, len(j.nodes))
@@ -122,7 +111,7 @@ func (j *applyJob) run(ctx context.Context) error {
 		},
 		Running: func(index int, node gns3client.Node, started bool) {
 			wait.Go(func() {
-				configured[index] = j.converge(ctx, index, node, started)
+				configured[index] = j.converge(ctx, index, device{node: node, started: started})
 				j.advance(node.Name + " is done")
 			})
 		},
@@ -141,7 +130,7 @@ func (j *applyJob) preview(ctx context.Context) {
 	for i, want := range j.nodes {
 		node, _, exists := j.plan.Node(i)
 		if exists && node.Status == gns3client.Started {
-			wait.Go(func() { configured[i] = j.converge(ctx, i, node, false) })
+			wait.Go(func() { configured[i] = j.converge(ctx, i, device{node: node}) })
 			continue
 		}
 		if want.config == "" {
@@ -151,23 +140,20 @@ func (j *applyJob) preview(ctx context.Context) {
 		if exists {
 			reason = want.reasonFrom(j.plan.Live.Record.Node(want.name))
 		}
-		if reason == "" {
-			reason = "if it starts without its configuration"
-		}
-		configured[i] = []topology.Change{{Action: topology.Configure, Kind: topology.OfNode, Name: want.name, Detail: reason}}
+		configured[i] = []topology.Change{{Action: topology.Configure, Kind: topology.OfNode, Name: want.name,
+			Detail: cmp.Or(reason, "if it starts without its configuration"), Lines: nonBlankLines(want.config)}}
 	}
 	wait.Wait()
 	j.changes = append(j.changes, slices.Concat(j.plan.Changes(), slices.Concat(configured...))...)
 }
 
-func (j *applyJob) converge(ctx context.Context, index int, node gns3client.Node, started bool) (changes []topology.Change) {
-	d := device{
-		wanted: j.nodes[index], pool: j.Pool, record: j.plan.Live.Record, node: node, target: j.target(ctx, node, j.nodes[index].platform),
-		started: started, trustSaved: j.trustSaved, prune: j.options.Prune, dryRun: j.options.DryRun,
-		report: func(change topology.Change) { changes = append(changes, change) },
-	}
-	d.converge(ctx)
-	return changes
+// converge fills in the rest of d from the file's node at that index, and returns what was done to it.
+func (j *applyJob) converge(ctx context.Context, index int, d device) []topology.Change {
+	target := j.target(ctx, d.node, j.nodes[index].platform)
+	d.wanted, d.ApplyOptions, d.client, d.record, d.session = j.nodes[index], j.options, j.Client, j.plan.Live.Record, j.Pool.Session(target, 0)
+	defer d.session.Close()
+	d.converge(ctx, target.Err == nil)
+	return d.changes
 }
 
 func (j *applyJob) advance(message string, changes ...topology.Change) {
@@ -223,11 +209,17 @@ func (o Outcome) Summary() string {
 	return strings.Join(parts, ", ")
 }
 
-// String lists the changes, and ends with the summary.
+// String lists the changes and the addresses, and ends with the summary.
 func (o Outcome) String() string {
 	var out strings.Builder
 	for _, change := range o.Changes {
 		fmt.Fprintln(&out, change)
+		for _, line := range change.Lines {
+			fmt.Fprintln(&out, "   ", line)
+		}
+	}
+	if len(o.Addresses) > 0 {
+		fmt.Fprintf(&out, "\n%s\n", o.Addresses)
 	}
 	if o.DryRun {
 		return out.String() + fmt.Sprintf("%s (dry run): %s", o.Lab, o.Summary())

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/devicecfg/gns3node"
+	"github.com/gns3kit/gns3kit/devicecfg/platform"
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/gns3client/topology"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
@@ -146,60 +147,52 @@ func (r Runner) addConfigs(ctx context.Context, live topology.Live, file *labfil
 }
 
 func setConfig(node *labfile.Node, running string) {
-	if words := strings.Fields(running); node.Platform == "vpcs" {
-		if slices.Equal(words, []string{"clear", "ip"}) {
-			return
-		}
-		if isPlainAddress(words) {
-			node.IP, node.Gateway = words[1], strings.Join(words[2:], "")
+	rules := rulesOf(node.Platform)
+	for _, pattern := range rules.Address {
+		// A device may hold a gateway outside its network, which a lab file's gateway refuses.
+		if found := pattern.FindStringSubmatch(running); len(found) == 3 && (found[2] == "" || isInside(found[2], found[1])) {
+			node.IP, node.Gateway = found[1], found[2]
 			return
 		}
 	}
-	if strings.HasPrefix(node.Platform, "cisco_") {
-		running = withNoShutdown(running)
+	if rules.Blank.Match(running) {
+		return
+	}
+	for _, unsaid := range rules.Unsaid {
+		running = withUnsaid(running, unsaid)
 	}
 	node.Config, node.Literal = running, templates.HasTags(running)
 }
 
-// isPlainAddress reports whether a VPCS configuration says no more than a node's ip and gateway can.
-func isPlainAddress(words []string) bool {
-	if len(words) < 2 || len(words) > 3 || words[0] != "ip" {
-		return false
+func rulesOf(platformName string) platform.Lab {
+	if known, err := platform.Lookup(platformName); err == nil {
+		return known.Lab
 	}
-	network, err := netip.ParsePrefix(words[1])
-	if len(words) == 2 {
-		return err == nil || words[1] == "dhcp"
-	}
-	gateway, _ := netip.ParseAddr(words[2])
-	return network.Contains(gateway)
+	return platform.Lab{}
 }
 
-// withNoShutdown says that an interface is up. Cisco prints nothing for that, and a new router's interfaces are down.
-func withNoShutdown(running string) string {
+func isInside(address, network string) bool {
+	prefix, _ := netip.ParsePrefix(network)
+	parsed, _ := netip.ParseAddr(address)
+	return prefix.Contains(parsed)
+}
+
+// withUnsaid works on the text, so that an export keeps the device's own layout and comments.
+func withUnsaid(running string, rule platform.Unsaid) string {
 	var out strings.Builder
-	unsaid := false
+	owed := ""
 	for line := range strings.Lines(running) {
 		if !strings.HasPrefix(line, " ") {
-			if unsaid {
-				out.WriteString(" no shutdown\n")
+			out.WriteString(owed)
+			if owed = ""; rule.Section.Match(line) {
+				owed = " " + rule.Line + "\n"
 			}
-			unsaid = strings.HasPrefix(line, "interface ") && (strings.Contains(line, "Ethernet") || strings.Contains(line, "Serial"))
-		} else if strings.HasSuffix(strings.TrimSpace(line), "shutdown") {
-			unsaid = false
+		} else if rule.Unless.Match(strings.TrimSpace(line)) {
+			owed = ""
 		}
 		out.WriteString(line)
 	}
-	if unsaid {
-		out.WriteString(" no shutdown\n")
-	}
-	return out.String()
-}
-
-// ansibleSystems are Ansible's names for the platforms that it has a collection for.
-var ansibleSystems = map[string]string{
-	"arista_eos": "arista.eos.eos", "cisco_asa": "cisco.asa.asa", "cisco_ios": "cisco.ios.ios", "cisco_iosxr": "cisco.iosxr.iosxr",
-	"cisco_nxos": "cisco.nxos.nxos", "frr": "frr.frr.frr", "juniper_junos": "junipernetworks.junos.junos",
-	"mikrotik_routeros": "community.routeros.routeros", "vyos": "vyos.vyos.vyos",
+	return out.String() + owed
 }
 
 type ansibleGroup struct {
@@ -208,11 +201,12 @@ type ansibleGroup struct {
 }
 
 type ansibleHost struct {
-	Host    string `yaml:"ansible_host"`
-	Port    int    `yaml:"ansible_port"`
-	System  string `yaml:"ansible_network_os,omitempty"`
-	Console string `yaml:"gns3_console_type"`
-	NodeID  string `yaml:"gns3_node_id"`
+	Host       string `yaml:"ansible_host"`
+	Port       int    `yaml:"ansible_port"`
+	Connection string `yaml:"ansible_connection"`
+	System     string `yaml:"ansible_network_os,omitempty"`
+	Console    string `yaml:"gns3_console_type"`
+	NodeID     string `yaml:"gns3_node_id"`
 }
 
 // ansibleInventory has a group for each platform, whose hosts are the nodes' consoles.
@@ -233,7 +227,14 @@ func (r Runner) ansibleInventory(live topology.Live, file *labfile.File) (string
 		if groups[group].Hosts == nil {
 			groups[group] = ansibleGroup{Hosts: map[string]ansibleHost{}}
 		}
-		groups[group].Hosts[file.Nodes[i].Name] = ansibleHost{host, node.Console, ansibleSystems[group], node.ConsoleType, node.ID}
+		// Ansible has no connection for telnet; its telnet task runs locally, and dials the host and port.
+		system, connection := rulesOf(group).Ansible, "local"
+		if node.ConsoleType == "ssh" && system != "" {
+			connection = "ansible.netcommon.network_cli"
+		} else if node.ConsoleType == "ssh" {
+			connection = "ssh"
+		}
+		groups[group].Hosts[file.Nodes[i].Name] = ansibleHost{host, node.Console, connection, system, node.ConsoleType, node.ID}
 	}
 	return dumpInventory(groups)
 }
@@ -246,7 +247,9 @@ func dumpInventory(groups map[string]ansibleGroup) (string, error) {
 // guessPlatform goes by a node's tag, type and images, then by its template's name.
 func guessPlatform(node gns3client.Node, template string) string {
 	if told := gns3node.Target(nil, node, "").Platform; told != "" {
-		return told
+		if known, err := platform.Lookup(told); err == nil {
+			return known.Name
+		}
 	}
 	return gns3node.Guess(node, template)
 }

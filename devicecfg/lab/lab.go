@@ -3,7 +3,6 @@
 package lab
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,15 +53,4 @@ func (r Runner) target(ctx context.Context, node gns3client.Node, platform strin
 		target.Err = err
 	}
 	return target
-}
-
-// only unwraps the return of a pool call for one device.
-func only(results []devicecfg.Result, err error) (devicecfg.Result, error) {
-	if err != nil {
-		return devicecfg.Result{}, err
-	}
-	if results[0].Failed() {
-		return results[0], errors.New(cmp.Or(results[0].Error, "failed"))
-	}
-	return results[0], nil
 }

@@ -1,12 +1,16 @@
 package lab
 
 import (
+	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/gns3kit/gns3kit/devicecfg/internal/configtree"
+	"github.com/gns3kit/gns3kit/devicecfg/platform"
 	"github.com/gns3kit/gns3kit/gns3client/topology"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 )
@@ -40,9 +44,68 @@ func TestOnlyLinesThatTheFileDroppedAreRemoved(t *testing.T) {
 			lines: []string{"cost 2"}, rest: "hostname r\n!\ninterface a\n cost 1\nexit\n!\ninterface b\n cost 1\n by hand\nexit\n!\ninterface c\nexit\n!\nroute x\n"},
 		"only indented anew": {sent: "interface c\ncost 2", current: "interface c\n cost 2", rest: running},
 	} {
-		got := findDropped(running, unpackLines(linesOf(test.sent).pack()), linesOf(test.current))
-		if diff := cmp.Diff([]any{test.lines, test.rest}, []any{got.lines, got.rest}); diff != "" {
+		first := findDrift(frr(t), running, test.sent, topology.NodeRecord{})
+		got := findDrift(frr(t), running, test.current, topology.NodeRecord{Lines: linesOf(first.wanted).pack()})
+		rest := got.running.Without(setOf(got.dropped).has).String()
+		if diff := cmp.Diff([]any{test.lines, strings.ReplaceAll(test.rest, "!\n", "")}, []any{texts(got.dropped), rest}); diff != "" {
 			t.Error(name, diff)
+		}
+	}
+}
+
+func frr(t *testing.T) *platform.Platform {
+	found, err := platform.Lookup("frr")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+func texts(lines []*configtree.Node) (all []string) {
+	for _, line := range lines {
+		all = append(all, line.Text)
+	}
+	return all
+}
+
+// The record is what version 1 wrote after it had sent "int eth0", "ip ospf cost 5" and the route, without indentation.
+func TestAVersion1RecordStillTellsWhatWasDropped(t *testing.T) {
+	const running = "interface eth0\n ip ospf cost 5\nexit\nip route 10.0.0.0/8 Null0\n"
+	var noted topology.NodeRecord
+	if err := json.Unmarshal([]byte(`{"platform":"frr","configured_id":"n","config":"c","running":"974955f711a5b69a3e8a7bd7","lines":"FKu2IGTaqziocyrb4ldEwZXw"}`), &noted); err != nil {
+		t.Fatal(err)
+	}
+	got := findDrift(frr(t), running, "int eth0", noted)
+	if diff := cmp.Diff([]any{false, []string{"ip ospf cost 5", "ip route 10.0.0.0/8 Null0"}, []string(nil)}, []any{got.lost, texts(got.dropped), texts(got.foreign)}); diff != "" {
+		t.Error(diff)
+	}
+	if !findDrift(frr(t), running+"ip forwarding\n", "int eth0", noted).lost {
+		t.Error("a change since then is missed")
+	}
+}
+
+func TestPickedTestsKeepTheChangesBeforeThem(t *testing.T) {
+	file, err := labfile.Parse(`name: a
+topology: {defaults: {template: VPCS}, nodes: {a: , b: }, links: [[a, b]]}
+tests:
+- {name: before, ping: {from: a, to: b}}
+- {name: cut, link: {between: [a, b], state: down}}
+- {name: After 10.0.0.0/24, ping: {from: a, to: b}}
+- {name: mend, link: {between: [a, b], state: up}}`, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for pattern, want := range map[string]string{"before": "before;", "after*": "cut;After 10.0.0.0/24;", "befor": `lab file: no test is named "befor"; did you mean "before"?`} {
+		got := ""
+		picked, err := pickTests(file, []string{pattern})
+		for _, step := range picked.Tests {
+			got += step.Name + ";"
+		}
+		if err != nil {
+			got = err.Error()
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", pattern, got, want)
 		}
 	}
 }
@@ -52,7 +115,8 @@ func TestExportedConfigurations(t *testing.T) {
 		"clear ip\n":                {Platform: "vpcs"},
 		"ip dhcp\n":                 {Platform: "vpcs", IP: "dhcp"},
 		"ip 10.0.0.2/24 10.0.0.1\n": {Platform: "vpcs", IP: "10.0.0.2/24", Gateway: "10.0.0.1"},
-		"description {{ x }}\n":     {Platform: "frr", Config: "description {{ x }}\n", Literal: true},
+		"ip 10.0.0.2/24\nip 2001:db8::2/64\nset mtu 1400\n": {Platform: "vpcs", Config: "ip 10.0.0.2/24\nip 2001:db8::2/64\nset mtu 1400\n"},
+		"description {{ x }}\n":                             {Platform: "frr", Config: "description {{ x }}\n", Literal: true},
 		"interface Ethernet0\n shutdown\n!\ninterface Loopback0\n!\ninterface Ethernet1\n duplex auto\n!\n": {Platform: "cisco_ios",
 			Config: "interface Ethernet0\n shutdown\n!\ninterface Loopback0\n!\ninterface Ethernet1\n duplex auto\n no shutdown\n!\n"},
 	} {

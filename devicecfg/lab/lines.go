@@ -2,59 +2,18 @@ package lab
 
 import (
 	"hash/fnv"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/gns3kit/gns3kit/devicecfg/internal/configtree"
 )
 
 // lineSet holds digests of configuration lines, each with the sections that it stands in.
-// It lets an apply tell the lines that the file once had from those that came another way.
+// It lets an apply tell where a line came from, with no configuration in the project's record.
 type lineSet map[lineDigest]bool
 
 type lineDigest [6]byte
-
-// configLine is a line of a configuration. Path digests it with its sections, and bare without them,
-// as it would be in a file that is written without indentation.
-type configLine struct {
-	raw        string
-	depth      int
-	path, bare lineDigest
-	// structure is set for a comment, a blank line or the end of a section.
-	structure bool
-}
-
-func configLines(config string) iter.Seq[configLine] {
-	type section struct {
-		indent int
-		path   string
-	}
-	return func(yield func(configLine) bool) {
-		var open []section
-		for raw := range strings.Lines(config) {
-			text := strings.Join(strings.Fields(raw), " ")
-			indent := len(raw) - len(strings.TrimLeft(raw, " \t"))
-			for text != "" && len(open) > 0 && open[len(open)-1].indent >= indent {
-				open = open[:len(open)-1]
-			}
-			path := text
-			if len(open) > 0 {
-				path = open[len(open)-1].path + "\n" + text
-			}
-			line := configLine{raw: raw, depth: len(open), path: digestLine(path), bare: digestLine(text), structure: isStructure(text)}
-			if !line.structure {
-				open = append(open, section{indent, path})
-			}
-			if !yield(line) {
-				return
-			}
-		}
-	}
-}
-
-func isStructure(text string) bool {
-	return text == "" || text[0] == '!' || text[0] == '#' || strings.HasPrefix(text, "exit-") || slices.Contains([]string{"exit", "end", "quit", "next"}, text)
-}
 
 func digestLine(text string) lineDigest {
 	hash := fnv.New64a()
@@ -62,17 +21,23 @@ func digestLine(text string) lineDigest {
 	return lineDigest(hash.Sum(nil)[2:])
 }
 
-func linesOf(config string) lineSet {
+func setOf(lines []*configtree.Node) lineSet {
 	set := lineSet{}
-	for line := range configLines(config) {
-		if !line.structure {
-			set[line.path] = true
-		}
+	for _, line := range lines {
+		set[digestLine(line.ID())] = true
 	}
 	return set
 }
 
-func (s lineSet) has(line configLine) bool { return s[line.path] || s[line.bare] }
+func linesOf(tree *configtree.Tree) lineSet { return setOf(slices.Collect(tree.All())) }
+
+func (s lineSet) has(line *configtree.Node) bool { return s[digestLine(line.ID())] }
+
+// hasAsTyped also finds a line as a version 1 record has it: in the file's spelling, and without its sections if the file had no indentation.
+func (s lineSet) hasAsTyped(line *configtree.Node) bool {
+	typed := strings.Join(strings.Fields(line.Text), " ")
+	return s.has(line) || s[digestLine(typed)] || line.Parent.Parent != nil && s[digestLine(line.Parent.ID()+"\n"+typed)]
+}
 
 func unpackLines(packed []byte) lineSet {
 	set := lineSet{}
@@ -96,42 +61,4 @@ func (s lineSet) union(other lineSet) lineSet {
 	both := maps.Clone(s)
 	maps.Copy(both, other)
 	return both
-}
-
-// dropped is the part of a running configuration that an earlier file sent and the present one lacks.
-type dropped struct {
-	lines []string
-	set   lineSet
-	// rest is the running configuration without them.
-	rest string
-}
-
-func findDropped(running string, sent, current lineSet) dropped {
-	found := dropped{set: lineSet{}}
-	lines := slices.Collect(configLines(running))
-	goes := make([]bool, len(lines))
-	// Backwards, so that a section that still holds someone else's line is known to stay.
-	deepestKept := 0
-	for i, line := range slices.Backward(lines) {
-		if line.structure {
-			continue
-		}
-		if goes[i] = sent.has(line) && !current.has(line) && deepestKept <= line.depth; !goes[i] {
-			deepestKept = line.depth
-		}
-	}
-	var rest strings.Builder
-	// A line that closes a section goes with it.
-	lastWent := map[int]bool{}
-	for i, line := range lines {
-		switch {
-		case goes[i]:
-			found.lines, found.set[line.path] = append(found.lines, strings.TrimSpace(line.raw)), true
-		case !line.structure || !lastWent[line.depth]:
-			rest.WriteString(line.raw)
-		}
-		lastWent[line.depth] = goes[i]
-	}
-	found.rest = rest.String()
-	return found
 }

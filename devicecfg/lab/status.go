@@ -38,7 +38,7 @@ type NodeStatus struct {
 
 // Status compares a project with its file, down to each running node's configuration. It changes nothing.
 func (r Runner) Status(ctx context.Context, file *labfile.File) (Status, error) {
-	job, err := r.plan(ctx, file, ApplyOptions{DryRun: true, Recheck: true})
+	job, err := r.plan(ctx, file, ApplyOptions{DryRun: true})
 	if err != nil {
 		return Status{}, err
 	}
@@ -62,7 +62,7 @@ func (r Runner) Status(ctx context.Context, file *labfile.File) (Status, error) 
 		}
 	}
 	for _, change := range job.changes {
-		if change.Kind == topology.OfNode || change.Kind == topology.OfLines {
+		if change.Lines = nil; change.Kind == topology.OfNode || change.Kind == topology.OfLines {
 			row := &status.Nodes[rows[change.Name]]
 			row.Drift = append(row.Drift, change)
 		} else {

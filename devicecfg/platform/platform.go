@@ -81,6 +81,7 @@ type Platform struct {
 	Ping    Ping    `yaml:"ping"`
 	State   State   `yaml:"state"`
 	Intent  Intent  `yaml:"intent"`
+	Lab     Lab     `yaml:"lab"`
 	Parse   Parse   `yaml:"parse"`
 
 	// folders hold the platform's other files, the nearest first.

@@ -120,5 +120,10 @@ func (a applier) finish(planned *nodePlan, result gns3client.Result[gns3client.N
 		return
 	}
 	planned.node, planned.portsPredicted = result.Value, false
-	a.Live.Record.Edit(planned.Name, func(noted *NodeRecord) { noted.Properties = planned.propertiesDigest(result.Value) })
+	a.Live.Record.Edit(planned.Name, func(noted *NodeRecord) {
+		if planned.isNew() {
+			*noted = NodeRecord{Platform: noted.Platform}
+		}
+		noted.Properties = planned.propertiesDigest(result.Value)
+	})
 }

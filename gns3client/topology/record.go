@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"sync"
 
 	"github.com/gns3kit/gns3kit/gns3client"
@@ -45,13 +46,15 @@ type NodeRecord struct {
 	// ConfiguredID is the id of the node that took the whole configuration with the digest Config.
 	ConfiguredID string `json:"configured_id,omitempty"`
 	Config       string `json:"config,omitempty"`
-	// Running is a digest of the running configuration right after that.
+	// Running is a digest of the running configuration right after that. Only version 1 wrote it, in place of Held.
 	Running string `json:"running,omitempty"`
 	// Lines, Held and Foreign are short digests of single lines: those that were sent, which tell later what the
 	// file has dropped; those of that running configuration; and those that came neither with the node nor from the file.
 	Lines   []byte `json:"lines,omitempty"`
 	Held    []byte `json:"held,omitempty"`
 	Foreign []byte `json:"foreign,omitempty"`
+	// Kept counts the lines that the file had dropped and the node still held.
+	Kept int `json:"kept,omitempty"`
 }
 
 type spot struct {
@@ -95,14 +98,17 @@ func (r *Record) Node(name string) NodeRecord {
 
 // Edit changes what is noted of a node, in memory until Save.
 func (r *Record) Edit(name string, edit func(*NodeRecord)) {
-	r.change(func(content *recordContent) {
-		node := content.Nodes[name]
-		edit(&node)
-		if content.Nodes == nil {
-			content.Nodes = map[string]NodeRecord{}
-		}
-		content.Nodes[name] = node
-	})
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	node := r.content.Nodes[name]
+	if edit(&node); reflect.DeepEqual(node, r.content.Nodes[name]) {
+		return
+	}
+	if r.content.Nodes == nil {
+		r.content.Nodes = map[string]NodeRecord{}
+	}
+	r.content.Nodes[name] = node
+	r.edits++
 }
 
 // Assigned returns the addresses and numbers that were handed out, by what they were given to.

@@ -110,9 +110,9 @@ func TestDefaultsReachOnlyNodesWithoutTheirOwnTemplate(t *testing.T) {
 
 func TestSteps(t *testing.T) {
 	steps := load(t, everyKey).Tests
-	got := []any{steps[0].Within, steps[0].Ping.To.String(), steps[1].Within, steps[1].Name, steps[1].Show.Nodes, steps[1].Show.Contains,
+	got := []any{steps[0].Within, steps[0].Ping.Summary, steps[1].Within, steps[1].Name, steps[1].Show.Nodes, steps[1].Show.Contains,
 		*steps[2].Show.Equals, steps[3].Show.Absent, *steps[4].Capture.AtMost, steps[5].Link.Filters != nil, steps[6].Node.Configure, steps[7].Config.Commands, steps[7].Line()}
-	want := []any{90 * time.Second, "10.1.0.2", 5 * time.Second, "show version", []string{"r1", "r2", "r3"}, []string{"FRR", "8"},
+	want := []any{90 * time.Second, "r1 to 10.1.0.2", 5 * time.Second, "show version", []string{"r1", "r2", "r3"}, []string{"FRR", "8"},
 		"1.10", true, 9, true, false, "interface eth0\nshutdown", 27}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -154,7 +154,7 @@ var mistakes = map[string]string{
 	twoPCs + "links: []":            "it belongs under topology",
 	twoPCs + "  tests: []":          "it belongs at the top of the file",
 	twoPCs + "  links: [pc1 - pc2]": "line 7: a link must list two ends",
-	linked + "- ping: pc1 pc2":      "ping must be a mapping of keys to values (keys: from, reachable, to)",
+	linked + "- ping: pc1 pc2":      "ping must be a mapping of keys to values (keys: dont_fragment, family, from, reachable, size, source, to)",
 	linked + "- ping: {from: pc1, to: 10.0.0.1, within: 5s}":   "it belongs beside ping",
 	linked + "- capture: {between: [pc1, pc2], filter: icmpp}": `line 10: packet filter "icmpp"`,
 

@@ -20,13 +20,20 @@ import (
 
 // Load reads a lab file from disk. The files that it names must lie in its folder or below,
 // and ${VAR} and ${VAR:-default} come from the environment.
-func Load(name string) (*File, error) {
+func Load(name string) (*File, error) { return load(name, os.LookupEnv) }
+
+// LoadWithDefaults is Load that does not read the environment: every ${VAR} needs a default, and takes it.
+func LoadWithDefaults(name string) (*File, error) {
+	return load(name, func(string) (string, bool) { return "", false })
+}
+
+func load(name string, environment func(string) (string, bool)) (*File, error) {
 	text, err := textfile.Read(name, MaxFileBytes)
 	if err != nil {
 		return nil, err
 	}
 	folder := filepath.Dir(name)
-	d := decoder{Problems: Problems{Origin: name}, environment: os.LookupEnv, files: templates.Folder(folder)}
+	d := decoder{Problems: Problems{Origin: name}, environment: environment, files: templates.Folder(folder)}
 	d.open = func(named string) (string, error) { return readBelow(folder, named) }
 	return d.parse(text)
 }

@@ -3,8 +3,6 @@ package labfile
 import (
 	"cmp"
 	"fmt"
-	"net/netip"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,19 +26,17 @@ type Step struct {
 	// Within is how long a check is tried again until it holds.
 	Within time.Duration
 
-	Ping    *Ping
-	Show    *Show
-	Capture *Capture
-	Link    *LinkChange
-	Node    *NodeChange
-	Config  *ConfigChange
-}
-
-// Ping checks that an address answers a node, or that it does not.
-type Ping struct {
-	From      string
-	To        netip.Addr
-	Reachable bool
+	Healthy   *Healthy
+	Ping      *Ping
+	Neighbors *Neighbors
+	Route     *RouteCheck
+	Path      *Path
+	Survives  *Survives
+	Show      *Show
+	Capture   *Capture
+	Link      *LinkChange
+	Node      *NodeChange
+	Config    *ConfigChange
 }
 
 // Show checks a command's output on each of some nodes. Every condition that is set must hold.
@@ -88,90 +84,71 @@ type ConfigChange struct {
 	Commands string
 }
 
-// Changes reports whether the step acts on the lab, where the others only look at it.
+// Changes reports whether the step leaves the lab changed for those that follow.
 func (s Step) Changes() bool { return s.Link != nil || s.Node != nil || s.Config != nil }
 
 func (d *decoder) step(item entry) Step {
 	var step Step
 	var summaries []string
-	kind := func(read func(entry) string) func(entry) {
+	action := func(read func(entry) string) func(entry) {
 		return func(e entry) { summaries = append(summaries, e.Key+" "+read(e)) }
 	}
 	before := len(d.List)
 	step.Lines = d.object(called("a test", item), fields{
 		"name":    set(&step.Name, d.text),
 		"within":  set(&step.Within, d.duration),
-		"ping":    kind(func(e entry) string { step.Ping = d.ping(e); return step.Ping.From + " to " + step.Ping.To.String() }),
-		"show":    kind(func(e entry) string { step.Show = d.show(e); return strings.TrimPrefix(step.Show.Command, "show ") }),
-		"capture": kind(func(e entry) string { step.Capture = d.capture(e); return step.Capture.Between.String() }),
-		"link": kind(func(e entry) string {
+		"healthy": action(func(e entry) string { step.Healthy = d.healthy(e); return "" }),
+		"ping":    action(func(e entry) string { step.Ping = d.ping(e); return step.Ping.Summary }),
+		"neighbors": action(func(e entry) string {
+			step.Neighbors = d.neighbors(e)
+			return "of " + strings.Join(step.Neighbors.Nodes, ", ")
+		}),
+		"route": action(func(e entry) string {
+			step.Route = d.routeCheck(e)
+			return "to " + step.Route.Destination() + " on " + strings.Join(step.Route.Nodes, ", ")
+		}),
+		"path":     action(func(e entry) string { step.Path = d.path(e); return step.Path.From + " to " + step.Path.To.String() }),
+		"survives": action(func(e entry) string { step.Survives = d.survives(e); return "each failure" }),
+		"show":     action(func(e entry) string { step.Show = d.show(e); return strings.TrimPrefix(step.Show.Command, "show ") }),
+		"capture":  action(func(e entry) string { step.Capture = d.capture(e); return step.Capture.Between.String() }),
+		"link": action(func(e entry) string {
 			step.Link = d.linkChange(e)
 			return step.Link.Between.String() + " " + step.Link.State
 		}),
-		"node": kind(func(e entry) string {
+		"node": action(func(e entry) string {
 			step.Node = d.nodeChange(e)
 			return step.Node.Action + " " + strings.Join(step.Node.Nodes, ", ")
 		}),
-		"config": kind(func(e entry) string { step.Config = d.configChange(e); return strings.Join(step.Config.Nodes, ", ") }),
+		"config": action(func(e entry) string { step.Config = d.configChange(e); return strings.Join(step.Config.Nodes, ", ") }),
 	})
 	switch {
 	case len(d.List) > before:
 	case len(summaries) != 1:
-		d.Add(item.Line, "a test has exactly one of ping, show, capture, link, node and config; this one has %d", len(summaries))
+		d.Add(item.Line, "a test has exactly one of healthy, ping, show, capture, neighbors, route, path, survives, link, node and config; this one has %d", len(summaries))
 	case step.Within > 0 && step.Changes():
-		d.Add(step.LineOf("within"), "within belongs to a check (ping, show or capture); move it to the test that follows")
+		d.Add(step.LineOf("within"), "within belongs to a check, such as ping or show; move it to the test that follows")
 	default:
 		step.Name = cmp.Or(strings.Join(strings.Fields(step.Name), " "), strings.TrimSpace(summaries[0]))
 	}
 	return step
 }
 
-func (d *decoder) ping(e entry) *Ping {
-	ping := &Ping{Reachable: true}
-	d.object(e, fields{
-		"from":      func(e entry) { ping.From = d.text(e); d.checkNode(e.Line, ping.From) },
-		"to":        set(&ping.To, d.address),
-		"reachable": set(&ping.Reachable, d.flag),
-	}, "from", "to")
-	return ping
-}
-
-// address takes no host name, since a failed lookup would pass for an address that does not answer.
-func (d *decoder) address(e entry) netip.Addr {
-	text := d.text(e)
-	if network, err := netip.ParsePrefix(d.nodes[text].IP); err == nil {
-		return network.Addr()
-	}
-	address, err := netip.ParseAddr(text)
-	if text != "" && (err != nil || address.Zone() != "") {
-		d.Add(e.Line, "to is an IP address, or a node that has an ip; not %q", text)
-	}
-	return address
-}
-
-// nodeNames reads names and patterns such as "leaf*", and returns the nodes in the order of the topology.
+// nodeNames reads names and patterns such as "leaf*", and returns each node once.
 func (d *decoder) nodeNames(e entry) []string {
 	var names []string
 	for _, pattern := range d.texts(e) {
-		if !strings.ContainsAny(pattern, "*?[") {
-			d.checkNode(e.Line, pattern)
-			names = append(names, pattern)
-			continue
-		}
-		before := len(names)
-		for name := range d.nodes {
-			if matched, _ := path.Match(pattern, name); matched {
-				names = append(names, name)
-			}
-		}
-		if len(names) == before {
-			d.Add(e.Line, "no node of the topology matches %q", pattern)
-		}
+		names = append(names, d.matching(e.Line, pattern)...)
 	}
-	slices.SortFunc(names, func(a, b string) int {
-		return cmp.Or(cmp.Compare(d.nodes[a].entry, d.nodes[b].entry), cmp.Compare(a, b))
+	return distinct(names)
+}
+
+func distinct[T comparable](items []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
 	})
-	return slices.Compact(names)
 }
 
 // onNodes reads a step that names its nodes under "nodes", or under "node" or "name" as reads better for one.
@@ -186,7 +163,7 @@ func (d *decoder) onNodes(e entry, known fields, required ...string) []string {
 	if d.object(e, known, required...); len(names) == 0 && len(d.List) == before {
 		d.Add(e.Line, `%s needs "nodes"`, e.Key)
 	}
-	return names
+	return distinct(names)
 }
 
 func (d *decoder) show(e entry) *Show {

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,13 +20,15 @@ const restoreTimeout = labfile.MaxBoot + 5*time.Minute
 // original is the state of whatever the steps have touched. Each is noted before its change
 // is asked for, since a request that is interrupted may still take effect.
 type original struct {
-	links     map[string]gns3client.Link
-	restarted map[string]bool
-	configs   map[string]string
+	links map[string]gns3client.Link
+	// powered holds the nodes whose power a step has set, and restarted those among them that it took down.
+	powered, restarted map[string]bool
+	configs            map[string]string
+	// saved holds the nodes that a step has saved with its own lines in place.
+	saved map[string]bool
 }
 
-func (r *runner) changeLink(ctx context.Context, change labfile.LinkChange) error {
-	link := r.links[change.Between]
+func (r *runner) changeLink(ctx context.Context, link gns3client.Link, change labfile.LinkChange) error {
 	r.before.links[link.ID] = link
 	var update gns3client.LinkUpdate
 	if change.State != "" {
@@ -38,7 +41,10 @@ func (r *runner) changeLink(ctx context.Context, change labfile.LinkChange) erro
 	defer cancel()
 	r.pauseCaptures(ctx, func(captured gns3client.Link) bool { return captured.ID == link.ID })
 	defer r.resumeCaptures(ctx)
-	_, err := r.Client.Links.Update(ctx, r.Graph.ProjectID, link.ID, update)
+	changed, err := r.Client.Links.Update(ctx, r.Graph.ProjectID, link.ID, update)
+	if err == nil {
+		r.current[link.ID] = changed
+	}
 	return err
 }
 
@@ -55,10 +61,19 @@ func replacing(filters gns3client.Filters) gns3client.Filters {
 }
 
 func (r *runner) changeNodes(ctx context.Context, change labfile.NodeChange) outcome {
-	for _, name := range change.Nodes {
-		r.before.restarted[name] = true
-	}
 	action := gns3client.PowerAction(change.Action)
+	if action != gns3client.Start {
+		_ = r.backUp(ctx, change.Nodes) // a node with no backup still gets the file's configuration
+	}
+	var booting []string
+	for _, name := range change.Nodes {
+		// What a step has saved is what the node should come back with.
+		if (r.halted[name] || action != gns3client.Start) && change.Configure && !r.before.saved[name] {
+			booting = append(booting, name)
+		}
+		r.before.powered[name], r.before.restarted[name] = true, r.before.restarted[name] || action != gns3client.Start
+		r.halted[name] = action == gns3client.Stop
+	}
 	powering, cancel := uninterrupted(ctx)
 	defer cancel()
 	r.pauseCaptures(powering, func(link gns3client.Link) bool {
@@ -70,7 +85,10 @@ func (r *runner) changeNodes(ctx context.Context, change labfile.NodeChange) out
 	if r.resumeCaptures(ctx); err != nil || action == gns3client.Stop {
 		return outcome{err: err}
 	}
-	again, err := r.awaitBoot(ctx, change.Nodes, change.Configure)
+	if err := r.awaitBoot(ctx, change.Nodes); err != nil {
+		return outcome{err: err}
+	}
+	again, err := r.Reconfigure(ctx, booting)
 	if len(again) > 0 {
 		return outcome{detail: "came back unconfigured and was configured again: " + strings.Join(again, ", "), err: err}
 	}
@@ -89,29 +107,53 @@ func (r *runner) power(ctx context.Context, action gns3client.PowerAction, names
 	return err
 }
 
-func (r *runner) awaitBoot(ctx context.Context, names []string, configure bool) (configured []string, err error) {
+func (r *runner) awaitBoot(ctx context.Context, names []string) error {
 	// A node without a text console has no prompt to wait for.
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return r.Targets[name].Err != nil })
 	if len(names) == 0 {
-		return nil, nil
+		return nil
 	}
-	if err := joined(r.Pool.Wait(ctx, r.targets(names), devicecfg.Batch{Timeout: labfile.MaxBoot})); err != nil || !configure {
-		return nil, err
-	}
-	return r.Reconfigure(ctx, names)
+	return joined(r.Pool.Wait(ctx, r.targets(names), devicecfg.Batch{Timeout: labfile.MaxBoot}))
 }
 
-func (r *runner) configure(ctx context.Context, change labfile.ConfigChange) outcome {
-	unsaved := slices.DeleteFunc(slices.Clone(change.Nodes), func(name string) bool { return r.before.configs[name] != "" })
-	if len(unsaved) > 0 {
-		backups, err := r.Pool.Backup(ctx, r.targets(unsaved), devicecfg.BackupOptions{})
-		if err := joined(backups, err); err != nil {
-			return outcome{err: fmt.Errorf("nothing was sent, since it could not have been undone: %w", err)}
-		}
-		for _, backup := range backups {
+// backUp notes the configuration of each node that no step has touched yet.
+func (r *runner) backUp(ctx context.Context, names []string) error {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		_, noted := r.before.configs[name]
+		return noted
+	})
+	if len(names) == 0 {
+		return nil
+	}
+	backups, err := r.Pool.Backup(ctx, r.targets(names), devicecfg.BackupOptions{})
+	for _, backup := range backups {
+		if !backup.Failed() {
 			r.before.configs[backup.Device] = backup.Output
 		}
 	}
+	return joined(backups, err)
+}
+
+// noteSaves finds the changed nodes on which commands save the configuration.
+func (r *runner) noteSaves(ctx context.Context, names []string, commands string) {
+	for _, name := range names {
+		if _, changed := r.before.configs[name]; !changed {
+			continue
+		}
+		session := r.Pool.Session(r.Targets[name], 0)
+		on, err := session.Platform(ctx)
+		session.Close()
+		for line := range strings.Lines(commands) {
+			r.before.saved[name] = r.before.saved[name] || err == nil && on.Save.Saves.Match(strings.Join(strings.Fields(line), " "))
+		}
+	}
+}
+
+func (r *runner) configure(ctx context.Context, change labfile.ConfigChange) outcome {
+	if err := r.backUp(ctx, change.Nodes); err != nil {
+		return outcome{err: fmt.Errorf("nothing was sent, since it could not have been undone: %w", err)}
+	}
+	r.noteSaves(ctx, change.Nodes, change.Commands)
 	results, err := r.Pool.Push(ctx, r.entries(change.Nodes, change.Commands), devicecfg.PushOptions{})
 	if failed := slices.IndexFunc(results, devicecfg.Result.Failed); failed >= 0 {
 		return outcome{output: results[failed].Output, err: joined(results, nil)}
@@ -136,13 +178,16 @@ func (r *runner) restore(ctx context.Context) (failures []string) {
 	}
 
 	byStatus := map[gns3client.NodeStatus][]string{}
-	for _, name := range slices.Sorted(maps.Keys(r.before.restarted)) {
+	for _, name := range slices.Sorted(maps.Keys(r.before.powered)) {
 		byStatus[r.nodes[name].Status] = append(byStatus[r.nodes[name].Status], name)
 	}
 	running := slices.Concat(byStatus[gns3client.Started], byStatus[gns3client.Suspended])
 	err := r.power(ctx, gns3client.Start, running)
 	if err == nil {
-		_, err = r.awaitBoot(ctx, running, true)
+		err = r.awaitBoot(ctx, running)
+	}
+	if err == nil {
+		_, err = r.Reconfigure(ctx, slices.DeleteFunc(running, func(name string) bool { return !r.before.restarted[name] }))
 	}
 	note("nodes", err)
 	note("configuration", r.restoreConfigs(ctx))
@@ -151,11 +196,17 @@ func (r *runner) restore(ctx context.Context) (failures []string) {
 	return failures
 }
 
-func (r *runner) restoreConfigs(ctx context.Context) error {
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(r.before.configs)), func(name string) bool { return r.nodes[name].Status == gns3client.Stopped })
-	if len(names) == 0 {
-		return nil
+// restoreConfigs saves only where a step has, so that the next boot does not bring the step's lines back.
+func (r *runner) restoreConfigs(ctx context.Context) (err error) {
+	bySaving := map[bool][]string{}
+	for _, name := range slices.Sorted(maps.Keys(r.before.configs)) {
+		if r.nodes[name].Status != gns3client.Stopped || !r.halted[name] {
+			bySaving[r.before.saved[name]] = append(bySaving[r.before.saved[name]], name)
+		}
 	}
-	options := devicecfg.RestoreOptions{Backups: devicecfg.Backups{Configs: r.before.configs}}
-	return joined(r.Pool.Restore(ctx, r.targets(names), options))
+	for save, names := range bySaving {
+		options := devicecfg.RestoreOptions{Changes: devicecfg.Changes{Save: save}, Backups: devicecfg.Backups{Configs: r.before.configs}, Force: true}
+		err = errors.Join(err, joined(r.Pool.Restore(ctx, r.targets(names), options)))
+	}
+	return err
 }

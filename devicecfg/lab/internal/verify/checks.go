@@ -12,21 +12,8 @@ import (
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 )
 
-// ping fails for a device that cannot be asked, whichever answer the test expects.
-func (r *runner) ping(ctx context.Context, ping labfile.Ping) outcome {
-	result, err := r.Pool.Ping(ctx, r.Targets[ping.From], ping.To.String())
-	switch {
-	case err != nil:
-		err = fmt.Errorf("%s could not ping: %w", ping.From, err)
-	case ping.Reachable && result.Received == 0:
-		err = errors.New("no reply")
-	case !ping.Reachable && result.Received > 0:
-		err = fmt.Errorf("%s replied", ping.To)
-	}
-	return outcome{output: result.Output, err: err}
-}
-
 func (r *runner) show(ctx context.Context, show labfile.Show) outcome {
+	r.noteSaves(ctx, show.Nodes, show.Command)
 	results, err := r.Pool.Show(ctx, r.entries(show.Nodes, show.Command), devicecfg.ShowOptions{Parse: show.Path != ""})
 	var failures []string
 	var outputs strings.Builder
@@ -95,22 +82,8 @@ func regexText(show labfile.Show) string {
 	return "/" + strings.TrimPrefix(show.Regex.String(), "(?m)") + "/"
 }
 
-// expectation puts what a check demands into words.
-func expectation(step labfile.Step) (text string) {
-	switch {
-	case step.Ping != nil && step.Ping.Reachable:
-		text = fmt.Sprintf("%s answers a ping from %s", step.Ping.To, step.Ping.From)
-	case step.Ping != nil:
-		text = fmt.Sprintf("%s does not answer a ping from %s", step.Ping.To, step.Ping.From)
-	case step.Show != nil:
-		text = fmt.Sprintf("%q on %s: %s", step.Show.Command, strings.Join(step.Show.Nodes, ", "), conditions(*step.Show))
-	case step.Capture != nil:
-		text = captureExpectation(*step.Capture)
-	}
-	if step.Within > 0 {
-		text += fmt.Sprintf(" within %v", step.Within)
-	}
-	return text
+func showExpectation(show labfile.Show) string {
+	return fmt.Sprintf("%q on %s: %s", show.Command, strings.Join(show.Nodes, ", "), conditions(show))
 }
 
 func conditions(show labfile.Show) string {

@@ -23,6 +23,7 @@ type junitCase struct {
 	Failure *junitNote `xml:"failure"`
 	Error   *junitNote `xml:"error"`
 	Skipped *junitNote `xml:"skipped"`
+	Output  string     `xml:"system-out,omitempty"`
 }
 
 type junitNote struct {
@@ -43,7 +44,7 @@ func (r Report) JUnit() ([]byte, error) {
 		suite.Cases, suite.Tests = append(suite.Cases, test), suite.Tests+1
 	}
 	for _, result := range r.Results {
-		test := junitCase{Name: result.Name, Time: result.Seconds}
+		test := junitCase{Name: result.Name, Time: result.Seconds, Output: result.outages()}
 		switch result.Status {
 		case Failed:
 			test.Failure = &junitNote{result.Error, result.failure()}
@@ -52,7 +53,7 @@ func (r Report) JUnit() ([]byte, error) {
 		}
 		add(test)
 	}
-	// Neither of these fails a step, and a CI system that reads only this file must not see a pass.
+	// None of these fails a step, and a CI system that reads only this file must not see a pass.
 	if r.Interrupted {
 		suite.Errors++
 		add(junitCase{Name: "the run finished", Error: &junitNote{Message: "interrupted"}})
@@ -60,6 +61,10 @@ func (r Report) JUnit() ([]byte, error) {
 	if len(r.NotRestored) > 0 {
 		suite.Errors++
 		add(junitCase{Name: "the lab was put back", Error: &junitNote{r.NotRestored[0], strings.Join(r.NotRestored, "\n")}})
+	}
+	if len(r.NotApplied) > 0 {
+		suite.Errors++
+		add(junitCase{Name: "the file was applied", Error: &junitNote{r.NotApplied[0], strings.Join(r.NotApplied, "\n")}})
 	}
 	return suite.document()
 }

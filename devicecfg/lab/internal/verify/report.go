@@ -29,9 +29,27 @@ type Result struct {
 	Tries  int    `json:"tries,omitempty"`
 	Detail string `json:"detail,omitempty"`
 	// Expected, Error and Output, which is that of the last try, are set for a failure.
-	Expected string `json:"expected,omitempty"`
-	Error    string `json:"error,omitempty"`
-	Output   string `json:"output,omitempty"`
+	Expected string   `json:"expected,omitempty"`
+	Error    string   `json:"error,omitempty"`
+	Output   string   `json:"output,omitempty"`
+	Outages  []Outage `json:"outages,omitempty"`
+}
+
+// Outage is what one failure of a survives step did.
+type Outage struct {
+	Failed string `json:"failed"`
+	// Seconds passed until a round of pings began that all worked.
+	Seconds float64 `json:"outage_seconds"`
+	// Fatal is set if none did in time. Lost is then one that was not answered.
+	Fatal bool   `json:"single_point_of_failure,omitempty"`
+	Lost  string `json:"lost,omitempty"`
+}
+
+func (o Outage) String() string {
+	if o.Fatal {
+		return fmt.Sprintf("%s: single point of failure (%s)", o.Failed, o.Lost)
+	}
+	return fmt.Sprintf("%s: outage %.1fs", o.Failed, o.Seconds)
 }
 
 // Report is the outcome of a run. It marshals to JSON.
@@ -44,7 +62,9 @@ type Report struct {
 	Interrupted bool    `json:"interrupted,omitempty"`
 	// NotRestored lists what the steps changed and the run could not put back.
 	NotRestored []string `json:"not_restored,omitempty"`
-	// Unapplied names the nodes whose configuration in the file is not the one that was last applied.
+	// NotApplied lists how the lab differs from the file, which then is not what was tested.
+	NotApplied []string `json:"not_applied,omitempty"`
+	// Unapplied names the nodes among those whose configuration differs.
 	Unapplied []string `json:"unapplied_configs,omitempty"`
 	Results   []Result `json:"tests"`
 }
@@ -54,8 +74,10 @@ func (r *Report) add(result Result) {
 	*map[Status]*int{Passed: &r.Passes, Failed: &r.Failures, Skipped: &r.Skips}[result.Status]++
 }
 
-// Failed reports whether anything is short of every step passed and the lab put back.
-func (r Report) Failed() bool { return r.Failures > 0 || r.Skips > 0 || len(r.NotRestored) > 0 }
+// Failed reports whether anything is short of every step passed on the file's own lab, and the lab put back.
+func (r Report) Failed() bool {
+	return r.Failures > 0 || r.Skips > 0 || len(r.NotRestored) > 0 || len(r.NotApplied) > 0
+}
 
 // String is the readable summary.
 func (r Report) String() string {
@@ -65,17 +87,22 @@ func (r Report) String() string {
 		fmt.Fprintf(&out, "%-4s  %s (%s)\n", label, result.Name, result.remark())
 		if result.Status == Failed {
 			out.WriteString(indent(result.failure(), "      "))
+		} else {
+			out.WriteString(indent(result.outages(), "      "))
 		}
 	}
 	for _, failure := range r.NotRestored {
 		fmt.Fprintf(&out, "NOT PUT BACK  %s\n", failure)
 	}
-	if len(r.Unapplied) > 0 {
-		fmt.Fprintf(&out, "note: the file's configuration of %s has not been applied, so it was not what was tested\n", strings.Join(r.Unapplied, ", "))
+	for _, difference := range r.NotApplied {
+		fmt.Fprintf(&out, "NOT APPLIED  %s\n", difference)
 	}
 	fmt.Fprintf(&out, "%s: %d passed, %d failed, %d skipped in %.1fs", r.Lab, r.Passes, r.Failures, r.Skips, r.Seconds)
 	if r.Interrupted {
 		out.WriteString(" (interrupted)")
+	}
+	if len(r.NotApplied) > 0 {
+		out.WriteString("; FAILED, as the lab differs from the file: apply the file first")
 	}
 	return out.String()
 }
@@ -103,6 +130,13 @@ func (r Result) failure() string {
 	}
 	if r.Output != "" {
 		text += "last output:\n" + indent(r.Output, "  ")
+	}
+	return text + r.outages()
+}
+
+func (r Result) outages() (text string) {
+	for _, outage := range r.Outages {
+		text += outage.String() + "\n"
 	}
 	return text
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gns3kit/gns3kit/devicecfg"
+	"github.com/gns3kit/gns3kit/devicecfg/network"
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 )
@@ -23,6 +24,11 @@ type Lab struct {
 	Graph  gns3client.Graph
 	// Targets holds the project's nodes by name. One that has no command line says so in its Err.
 	Targets map[string]devicecfg.Target
+	// Wanted is the network that the file describes, if there is one.
+	Wanted *network.Network
+	// Reaches reports whether the file's routing should connect two nodes. HasIntent is set if the file describes any.
+	Reaches   func(from, to string) bool
+	HasIntent bool
 	// Reconfigure is given nodes that have restarted, and returns those that needed their configuration again.
 	Reconfigure func(ctx context.Context, nodes []string) ([]string, error)
 	// Progress, if set, is told of each step as it begins.
@@ -36,12 +42,24 @@ type runner struct {
 	links    map[labfile.Ends]gns3client.Link
 	captures map[string]*capture
 	before   original
+	// current holds the links, by id, as the steps have left them; halted the nodes that they have left not running.
+	current map[string]gns3client.Link
+	halted  map[string]bool
+	wanted  map[string]*network.Node
+	// found holds nodes' interfaces until something may have changed; lastAddressed keeps those that had an address.
+	found, lastAddressed map[string]*network.Node
+	progress             func(message string)
 }
 
 // outcome is what one try of a step found. It passed if err is nil.
 type outcome struct {
 	detail, output string
 	err            error
+	// from and to are the ends of a way that diagnosis should follow.
+	from, to string
+	outages  []Outage
+	// leftChanged is set if a check could not undo what it did.
+	leftChanged bool
 }
 
 // Run runs the file's tests in order. A failed check does not stop the rest; a failed change does, since
@@ -50,24 +68,26 @@ type outcome struct {
 func Run(ctx context.Context, lab Lab, file *labfile.File) (Report, error) {
 	ctx = gns3client.WithProgress(ctx, func(int, int) {}) // the client's batches would each count from zero
 	r := newRunner(lab)
-	if err := r.prepare(ctx, file); err != nil {
+	began := time.Now()
+	actions, err := r.prepare(ctx, file)
+	if err != nil {
 		return Report{}, err
 	}
-	began := time.Now()
 	report := Report{Lab: file.Name}
 	r.startCaptures(ctx, file.Tests)
 	skipReason := ""
-	for i, step := range file.Tests {
+	for i, step := range actions {
 		if ctx.Err() != nil {
 			skipReason, report.Interrupted = "interrupted", true
 		}
 		result := Result{Name: step.Name, Line: step.Line(), Status: Skipped, Detail: skipReason}
 		if skipReason == "" {
-			r.Progress(i, len(file.Tests), step.Name)
-			result = r.run(ctx, step)
-		}
-		if result.Status == Failed && step.Changes() {
-			skipReason = fmt.Sprintf("%q failed", step.Name)
+			r.progress = func(message string) { r.Progress(i, len(actions), message) }
+			r.progress(step.Name)
+			var canGoOn bool
+			if result, canGoOn = r.run(ctx, step); !canGoOn {
+				skipReason = fmt.Sprintf("%q failed", step.Name)
+			}
 		}
 		report.add(result)
 	}
@@ -79,62 +99,79 @@ func Run(ctx context.Context, lab Lab, file *labfile.File) (Report, error) {
 }
 
 func newRunner(lab Lab) *runner {
-	r := &runner{Lab: lab, nodes: map[string]gns3client.Node{}, links: map[labfile.Ends]gns3client.Link{}, captures: map[string]*capture{},
-		before: original{links: map[string]gns3client.Link{}, restarted: map[string]bool{}, configs: map[string]string{}}}
-	for _, node := range lab.Graph.Nodes {
-		r.nodes[node.Name] = node
+	r := &runner{
+		Lab: lab, nodes: map[string]gns3client.Node{}, links: map[labfile.Ends]gns3client.Link{}, captures: map[string]*capture{},
+		current: map[string]gns3client.Link{}, halted: map[string]bool{},
+		wanted: map[string]*network.Node{}, found: map[string]*network.Node{}, lastAddressed: map[string]*network.Node{},
+		before: original{links: map[string]gns3client.Link{}, powered: map[string]bool{}, restarted: map[string]bool{}, configs: map[string]string{}, saved: map[string]bool{}},
 	}
-	if r.Progress == nil {
-		r.Progress = func(int, int, string) {}
+	for _, node := range lab.Graph.Nodes {
+		r.nodes[node.Name], r.halted[node.Name] = node, node.Status == gns3client.Stopped
+	}
+	for _, link := range lab.Graph.Links {
+		r.current[link.ID] = link
+	}
+	if lab.Wanted != nil {
+		for _, node := range lab.Wanted.Nodes {
+			r.wanted[node.Name] = node
+		}
 	}
 	if r.Reconfigure == nil {
 		r.Reconfigure = func(context.Context, []string) ([]string, error) { return nil, nil }
 	}
+	if r.Progress == nil {
+		r.Progress = func(int, int, string) {}
+	}
 	return r
 }
 
-func (r *runner) run(ctx context.Context, step labfile.Step) Result {
-	result := Result{Name: step.Name, Line: step.Line(), Status: Passed}
-	began := time.Now()
-	var last outcome
-	for {
-		tried := r.try(ctx, step)
-		if result.Tries++; ctx.Err() != nil && tried.err != nil {
-			last.err = errors.Join(errors.New("interrupted"), last.err)
-			break
+func (r *runner) run(ctx context.Context, step action) (result Result, canGoOn bool) {
+	began, within := time.Now(), step.Within
+	if step.retriesItself {
+		within = 0
+	}
+	last, tries := retry(ctx, within, step.watches, step.try)
+	result = Result{Name: step.Name, Line: step.Line(), Status: Passed, Seconds: seconds(time.Since(began)), Detail: last.detail, Outages: last.outages}
+	if within > 0 {
+		result.Tries = tries
+	}
+	if step.Changes() {
+		clear(r.found)
+	}
+	if last.err == nil {
+		return result, true
+	}
+	result.Status, result.Expected, result.Error, result.Output = Failed, step.expected, last.err.Error(), excerpt(last.output)
+	if step.Within > 0 {
+		result.Expected += fmt.Sprintf(" within %v", step.Within)
+	}
+	return result, !step.Changes() && !last.leftChanged
+}
+
+// retry tries until a check holds or the time is up. One that holds too late fails: a try is timed by its end,
+// or by its start if it watches.
+func retry(ctx context.Context, within time.Duration, watches bool, try func(context.Context) outcome) (last outcome, tries int) {
+	for began := time.Now(); ; {
+		at := time.Since(began)
+		tried := try(ctx)
+		if tries++; ctx.Err() != nil && tried.err != nil {
+			last.err, last.outages = errors.Join(errors.New("interrupted"), last.err), tried.outages
+			return last, tries
 		}
-		if last = tried; last.err == nil || time.Since(began) >= step.Within {
-			break
+		if !watches {
+			at = time.Since(began)
+		}
+		if last = tried; last.err == nil && within > 0 && at > within {
+			last.err = fmt.Errorf("it was seen to hold only after %.1fs", at.Seconds())
+		}
+		if tried.err == nil || time.Since(began)+retryPause >= within {
+			return last, tries
 		}
 		select {
 		case <-time.After(retryPause):
 		case <-ctx.Done():
 		}
 	}
-	result.Seconds, result.Detail = seconds(time.Since(began)), last.detail
-	if step.Within == 0 {
-		result.Tries = 0
-	}
-	if last.err != nil {
-		result.Status, result.Expected, result.Error, result.Output = Failed, expectation(step), last.err.Error(), excerpt(last.output)
-	}
-	return result
-}
-
-func (r *runner) try(ctx context.Context, step labfile.Step) outcome {
-	switch {
-	case step.Ping != nil:
-		return r.ping(ctx, *step.Ping)
-	case step.Show != nil:
-		return r.show(ctx, *step.Show)
-	case step.Capture != nil:
-		return r.capture(ctx, *step.Capture)
-	case step.Link != nil:
-		return outcome{err: r.changeLink(ctx, *step.Link)}
-	case step.Node != nil:
-		return r.changeNodes(ctx, *step.Node)
-	}
-	return r.configure(ctx, *step.Config)
 }
 
 func (r *runner) targets(names []string) []devicecfg.Target {

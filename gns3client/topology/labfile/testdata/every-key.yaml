@@ -25,3 +25,11 @@ tests:
   - link: {between: ["r2:e0", r1], state: up, filters: {}}
   - node: {name: r2, action: reload, configure: false}
   - config: {nodes: [r1], commands: [interface eth0, shutdown]}
+  - healthy: {}
+  - ping: {from: "r*", to: [pc1, "r2:e0", 10.0.0.1], family: ipv4, source: lo, size: 1500, dont_fragment: true}
+  - neighbors: {nodes: r1, protocol: ospf, count: 1, with: r2}
+  - neighbors: {nodes: r1, at_least: 1}
+  - route: {nodes: r1, prefix: 10.2.0.0/24, protocol: ospf, via: [r2], next_hops: 1}
+  - route: {nodes: r1, to: pc1, exists: false}
+  - path: {from: r2, to: pc1, via: r1, not_via: r3}
+  - survives: {links: [[r1, r2]], nodes: r3, ping: {from: pc1, to: r2}}

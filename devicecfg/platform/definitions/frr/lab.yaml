@@ -1,0 +1,2 @@
+lab:
+  ansible: frr.frr.frr

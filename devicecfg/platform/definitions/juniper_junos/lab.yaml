@@ -1,0 +1,2 @@
+lab:
+  ansible: junipernetworks.junos.junos

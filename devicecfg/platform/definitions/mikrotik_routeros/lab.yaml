@@ -1,0 +1,2 @@
+lab:
+  ansible: community.routeros.routeros

@@ -1,0 +1,3 @@
+lab:
+  blank: '^clear ip\s*$'
+  address: '^ip (dhcp|[\d.]+/\d+)(?: ([\d.]+))?\s*$'

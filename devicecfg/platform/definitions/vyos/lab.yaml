@@ -1,0 +1,2 @@
+lab:
+  ansible: vyos.vyos.vyos
