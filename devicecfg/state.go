@@ -2,6 +2,7 @@ package devicecfg
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,13 +28,13 @@ func (s *Session) State(ctx context.Context, kinds ...network.Kind) (*network.No
 		return err
 	})
 	if node == nil {
-		node = &network.Node{Platform: s.target.Platform, Unread: map[network.Kind]string{}}
+		node = &network.Node{Platform: s.target.Platform, Unread: map[network.Kind]string{}, Silent: errors.Is(err, console.ErrSilent)}
 		for _, kind := range kinds {
 			node.Unread[kind] = err.Error()
 		}
 	}
 	node.Name = s.target.Name
-	redact := s.target.Login.redactor()
+	redact := s.target.redactor()
 	for kind, why := range node.Unread {
 		node.Unread[kind] = redact(why)
 	}
@@ -49,7 +50,7 @@ func (s *Session) readState(ctx context.Context, kinds []network.Kind) (node *ne
 	if err != nil {
 		return nil, err
 	}
-	redact := s.target.Login.redactor()
+	redact := s.target.redactor()
 	err = s.audited("device_show", reader.Commands(kinds), func() (err error) {
 		node, err = reader.Read(kinds, func(command string) (string, error) {
 			output, err := conn.Show(ctx, command)

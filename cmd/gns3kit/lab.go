@@ -33,7 +33,7 @@ func newLabCommand() *cobra.Command {
 		},
 	}
 	cmd.PersistentFlags().String("name", "", "use this project `NAME` in place of the file's")
-	cmd.AddCommand(newLabApplyCommand(), newLabTestCommand(), newLabStatusCommand(), newLabDestroyCommand(),
+	cmd.AddCommand(newLabApplyCommand(), newLabTestCommand(), newLabStatusCommand(), newLabDiagnoseCommand(), newLabDestroyCommand(),
 		newLabRenderCommand(), newLabExportCommand(), newLabDiagramCommand(), newLabSchemaCommand())
 	return cmd
 }

@@ -42,6 +42,8 @@ type PolicyRule struct {
 	Opaque bool `json:"opaque,omitempty"`
 	// SetsNextHop is set when it changes the next hop of a route.
 	SetsNextHop bool `json:"sets_next_hop,omitempty"`
+	// SetsSource is the address from which the node's own packets follow the route.
+	SetsSource netip.Addr `json:"sets_source,omitzero"`
 	// Line is its configuration line, or the first of them.
 	Line string `json:"line,omitempty"`
 }

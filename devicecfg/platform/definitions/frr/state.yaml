@@ -184,6 +184,7 @@ state:
             - {match: '^ match (?P<family>ip|ipv6) address (?P<list>\S+)$', set: {'rules[{seq}].matches': 'access-list{family|six} {list}', 'rules[{seq}].family': '{family|family}'}}
             - {match: '^ match as-path (?P<list>\S+)', set: {'rules[{seq}].matches': 'as-path-list {list}'}}
             - {match: '^ (match|call|on-match|continue) ', set: {'rules[{seq}].opaque': true}}
+            - {match: '^ set src (?P<address>\S+)', set: {'rules[{seq}].sets_source': '{address}'}}
             - {match: '^ set ip(v6)? next-hop', set: {'rules[{seq}].sets_next_hop': true}}
         - match: '^\S'
 
@@ -343,6 +344,7 @@ state:
     remove_interface: 'no interface {interface}'
     forwarding: '{family|ip} forwarding'
     static: '{family|ip} route {prefix} {gateway}'
+    static_discard: '{family|ip} route {prefix} blackhole'
     remove_static: 'no {line}'
 
     ospf_process: "router ospf\nexit"
@@ -376,8 +378,8 @@ state:
     ospf_authentication_simple: "interface {interface}\n ip ospf authentication\n ip ospf authentication-key {key}\nexit"
     ospf_redistribute: "router ospf {process}\n redistribute {from}\nexit"
     ospf_redistribute.ipv6: "router ospf6\n redistribute {from}\nexit"
-    ospf_originate_default: "router ospf {process}\n default-information originate\nexit"
-    ospf_originate_default.ipv6: "router ospf6\n default-information originate\nexit"
+    ospf_originate_default: "router ospf {process}\n default-information originate {always}\nexit"
+    ospf_originate_default.ipv6: "router ospf6\n default-information originate {always}\nexit"
 
     isis_enable: "interface {interface}\n {family|ip} router isis {process}\nexit"
     isis_active: "interface {interface}\n no isis passive\nexit"
@@ -397,6 +399,8 @@ state:
 
     # Every BGP fix is given {as}, and those about a session {peer}.
     bgp_peer: "router bgp {as}\n neighbor {peer} {peer|peer_kind} remote-as {remote_as}\nexit"
+    bgp_remote_as: "router bgp {as}\n neighbor {peer} remote-as {remote_as}\nexit"
+    bgp_peer_group: "router bgp {as}\n neighbor {peer} {peer|peer_kind} peer-group {group}\nexit"
     bgp_remove_peer: "router bgp {as}\n no neighbor {peer}\nexit"
     bgp_remove: 'no router bgp {as}'
     bgp_no_shutdown: "router bgp {as}\n no neighbor {peer} shutdown\nexit"
@@ -413,7 +417,6 @@ state:
     bgp_allow_own_as: "router bgp {as}\n address-family {family} unicast\n neighbor {peer} allowas-in\n exit-address-family\nexit"
     bgp_no_prefix_limit: "router bgp {as}\n address-family {family} unicast\n no neighbor {peer} maximum-prefix\n exit-address-family\nexit"
     bgp_network: "router bgp {as}\n address-family {family} unicast\n network {prefix}\n exit-address-family\nexit"
-    bgp_no_network: "router bgp {as}\n address-family {family} unicast\n no network {prefix}\n exit-address-family\nexit"
     bgp_redistribute: "router bgp {as}\n address-family {family} unicast\n redistribute {from}\n exit-address-family\nexit"
     bgp_no_policy_needed: "router bgp {as}\n no bgp ebgp-requires-policy\nexit\ndo clear bgp * soft"
     # Sent after a change to a session that is down, which would otherwise wait for its retry timer.
