@@ -11,7 +11,6 @@ import (
 
 	"github.com/gns3kit/gns3kit/devicecfg/lab"
 	"github.com/gns3kit/gns3kit/devicecfg/network"
-	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 )
 
 func newLabDiagnoseCommand() *cobra.Command {
@@ -68,7 +67,7 @@ func diagnoseArgument(cmd *cobra.Command, runner lab.Runner, argument string, op
 		diagnosis, err := runner.Diagnose(cmd.Context(), argument, options)
 		return argument, diagnosis, err
 	}
-	file, err := labfile.Load(argument)
+	file, err := loadLab(cmd, argument)
 	if err != nil {
 		return "", network.Diagnosis{}, err
 	}

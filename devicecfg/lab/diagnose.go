@@ -66,7 +66,7 @@ func (r Runner) DrawDiagnosis(ctx context.Context, project string, diagnosis net
 	if err != nil {
 		return nil, err
 	}
-	graph := live.Picture()
+	graph := Picture(live)
 	nodeFaults, linkFaults, onPath := marksOf(diagnosis)
 	for i := range graph.Nodes {
 		graph.Nodes[i].Fault = nodeFaults[graph.Nodes[i].Name]

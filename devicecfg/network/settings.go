@@ -36,6 +36,10 @@ type Settings struct {
 	FilterInput   string `json:"filter_input,omitempty"`
 	FilterForward string `json:"filter_forward,omitempty"`
 	FilterOutput  string `json:"filter_output,omitempty"`
+	// OtherProtocols are the routing protocols that run and that the model does not know, such as rip or eigrp.
+	OtherProtocols []Protocol `json:"other_protocols,omitempty"`
+	// Unjudged names what else steers or drops packets and has no place in the model, such as "policy routing".
+	Unjudged []string `json:"unjudged,omitempty"`
 }
 
 // OSPFProcess is OSPFv2 or OSPFv3 on one node.

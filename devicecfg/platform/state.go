@@ -63,7 +63,8 @@ import (
 // several routes to a prefix those with the lowest distance and metric stay, and their next hops are joined;
 // a shut interface is down; BGP peers inherit from their groups, get their address or interface from their name,
 // and have their families summed up; OSPF network statements and area authentication reach their interfaces; an
-// authentication type of "none" becomes empty; policy rules are ordered by sequence.
+// authentication type of "none" becomes empty; policy rules are ordered by sequence; VLANs get the switch
+// ports that carry them.
 //
 // # Fixes
 //
@@ -100,6 +101,11 @@ type StateRead struct {
 	Configuration bool `yaml:"configuration"`
 	// Needs spares the command if the configuration was read and none of its lines matches.
 	Needs Patterns `yaml:"needs"`
+	// After runs the command only if a line of the answer to the last command that was run matches.
+	After Patterns `yaml:"after"`
+	// Lacks matches a line of an answer that means that this model has no such command. A kind that no other
+	// command gives is then not on the platform.
+	Lacks Patterns `yaml:"lacks"`
 	// None matches a line of an answer, or of a rejection, that means that there is nothing, as when a protocol is
 	// not running. '^$' matches an empty answer, and only that.
 	None Patterns `yaml:"none"`
@@ -133,6 +139,8 @@ type StateRule struct {
 	Required bool `yaml:"required"`
 	// When is a value that must come out as neither empty nor false. Otherwise the rule does not match.
 	When string `yaml:"when"`
+	// Fail fails the read for this reason: at a row that the rules before it missed, or at what the model would misjudge.
+	Fail string `yaml:"fail"`
 	// Let gives variables a value, which may be empty, before At and Set are worked out.
 	Let Assignments `yaml:"let"`
 	At  string      `yaml:"at"`

@@ -107,27 +107,24 @@ func (r *Reader) Read(kinds []network.Kind, run func(command string) (string, er
 	node := &network.Node{Platform: r.platform, Role: network.Role(r.source.Role), Unread: map[network.Kind]string{}}
 	root, served := &place{root: reflect.ValueOf(node).Elem()}, map[network.Kind]bool{}
 	var ended error
+	var last string
 	for _, one := range r.reads {
-		wanted := one.serves(kinds)
-		for _, kind := range wanted {
-			served[kind] = true
-		}
-		wanted = slices.DeleteFunc(wanted, func(kind network.Kind) bool { return node.Unread[kind] != "" })
-		if len(wanted) == 0 || len(one.Needs) > 0 && node.Config != "" && !anyLine(node.Config, one.Needs) {
+		wanted := slices.DeleteFunc(one.serves(kinds), func(kind network.Kind) bool { return node.Unread[kind] != "" })
+		if len(wanted) == 0 || len(one.After) > 0 && !anyLine(last, one.After) {
 			continue
 		}
 		err := ended
-		if err == nil {
-			var output string
-			output, err = run(one.Command)
-			if _, rejected := errors.AsType[Rejection](err); err == nil || rejected {
-				err = one.take(output, err, node, root)
-			} else {
+		if err == nil && one.needed(node.Config) {
+			last, err = run(one.Command)
+			last = strings.ReplaceAll(last, "\r", "")
+			if _, rejected := errors.AsType[Rejection](err); err != nil && !rejected {
 				ended = err
+			} else if err = one.take(last, err, node, root); errors.Is(err, errLacking) {
+				continue
 			}
 		}
 		for _, kind := range wanted {
-			if err != nil {
+			if served[kind] = true; err != nil {
 				node.Unread[kind] = fmt.Sprintf("%s: %v", one.Command, err)
 			}
 		}
@@ -141,10 +138,17 @@ func (r *Reader) Read(kinds []network.Kind, run func(command string) (string, er
 	return node, ended
 }
 
+func (r read) needed(config string) bool {
+	return len(r.Needs) == 0 || config == "" || anyLine(config, r.Needs)
+}
+
+var errLacking = errors.New("the device has no such command")
+
 // take parses one answer, which came with an error if the device rejected the command.
 func (r read) take(output string, rejection error, node *network.Node, root *place) error {
-	output = strings.ReplaceAll(output, "\r", "")
 	switch {
+	case len(output) < maxNoneBytes && anyLine(output, r.Lacks):
+		return errLacking
 	case strings.TrimSpace(output) == "" && r.None.Match(""), len(output) < maxNoneBytes && anyLine(output, r.None):
 		return nil
 	case rejection != nil:

@@ -1,6 +1,7 @@
 package stateparse
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -86,6 +87,9 @@ func (r *rule) holds(s *scope) bool {
 
 // apply does the rule's assignments, and returns the place for its inner rules.
 func (r *rule) apply(s *scope, from *place) (*place, error) {
+	if r.Fail != "" {
+		return nil, fmt.Errorf("%s: %.80q", r.Fail, cmp.Or(s.variables["line"], s.item.Raw))
+	}
 	for i, value := range r.let {
 		s.variables[r.Let[i].Name] = value.expand(s)
 	}

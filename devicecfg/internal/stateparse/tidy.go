@@ -20,6 +20,9 @@ func tidy(node *network.Node, kinds []network.Kind) {
 	for i := range node.ARP {
 		node.ARP[i].MAC = canonicalMAC(node.ARP[i].MAC)
 	}
+	for i := range node.VLANs {
+		addPorts(&node.VLANs[i], node.Interfaces)
+	}
 	tidySettings(node)
 
 	read := func(kind network.Kind) bool { return slices.Contains(kinds, kind) && node.Unread[kind] == "" }
@@ -57,6 +60,15 @@ func tidyInterface(i *network.Interface) {
 	})
 	if len(i.Trunk) >= 4094 {
 		i.Trunk = nil
+	}
+}
+
+func addPorts(vlan *network.VLAN, interfaces []network.Interface) {
+	for _, port := range interfaces {
+		tagged := port.Mode == network.Trunk && (len(port.Trunk) == 0 || slices.Contains(port.Trunk, vlan.ID))
+		if (tagged || port.Mode == network.Access && port.VLAN == vlan.ID) && !slices.Contains(vlan.Ports, port.Name) {
+			vlan.Ports = append(vlan.Ports, port.Name)
+		}
 	}
 }
 
