@@ -67,7 +67,7 @@ func addAddresses(graph *diagram.Graph, ports [][2]string, assigned map[string]s
 		for side, node := range link.Nodes {
 			addresses := held.Ports[[2]string{graph.Nodes[node].Name, ports[i][side]}]
 			if len(addresses) > 0 {
-				link.Ports[side] = strings.TrimSpace(link.Ports[side] + " " + hostPart(addresses[0]))
+				link.Ports[side] = strings.TrimSpace(link.Ports[side] + " (" + hostPart(addresses[0]) + ")")
 			}
 			for _, address := range addresses {
 				if !shown[address.Masked()] {

@@ -302,7 +302,7 @@ func TestDiagramsShowAddressesAndVLANs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for format, wants := range map[string][]string{"mermaid": {`"r1<br>10.0.0.1"`, `"e1 - eth0 .2<br>VLAN 5<br>172.16.0.0/24"`}, "svg": {">10.0.0.1<", ">eth0 .2<", ">VLAN 5<", ">172.16.0.0/24<"}} {
+	for format, wants := range map[string][]string{"mermaid": {`"r1<br>10.0.0.1"`, `"e1 - eth0 (.2)<br>VLAN 5<br>172.16.0.0/24"`}, "svg": {">10.0.0.1<", ">eth0 (.2)<", ">VLAN 5<", ">172.16.0.0/24<"}} {
 		text, _ := diagram.Render(graph, format)
 		for _, want := range wants {
 			if !strings.Contains(string(text), want) {

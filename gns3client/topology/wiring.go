@@ -191,7 +191,7 @@ func (p *Plan) addPorts(file *labfile.File) (added bool) {
 	for i, planned := range p.nodes {
 		room := (links[planned.Name]/step + 1) * step
 		switch {
-		case links[planned.Name] <= len(planned.node.Ports):
+		case links[planned.Name] < len(planned.node.Ports), links[planned.Name] == len(planned.node.Ports) && !planned.isNew():
 		case planned.node.Type == "docker" && planned.Properties["adapters"] == nil:
 			added = setProperty(&file.Nodes[i], "adapters", min(room, maxDockerAdapters))
 		case isBuiltinSwitch(planned.node) && planned.Properties["ports_mapping"] == nil:

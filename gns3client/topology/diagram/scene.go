@@ -17,8 +17,8 @@ const (
 	margin      = 28.0
 	maxLabel    = 32
 	parallelGap = 20.0
-	// labelledSpread lengthens the links, to make room for addresses.
-	labelledSpread = 1.6
+	// The picture is spread, up to maxSpread times, until each link with addresses has labelledLength.
+	labelledLength, maxSpread = 220.0, 1.6
 )
 
 // A scene is a picture as lines with labelled boxes over them, which PNG and SVG then draw alike.
@@ -54,11 +54,13 @@ func newScene(graph Graph) *scene {
 	for i, node := range graph.Nodes {
 		nodes[i] = s.nodeBox(node)
 	}
-	spread := 1.0
-	if slices.ContainsFunc(graph.Links, func(l Link) bool { return len(l.Labels) > 0 }) {
-		spread = labelledSpread
+	centres, spread := positions(graph, nodes), 1.0
+	for _, link := range graph.Links {
+		if len(link.Labels) > 0 {
+			spread = max(spread, min(labelledLength/distance(centres[link.Nodes[0]], centres[link.Nodes[1]]), maxSpread))
+		}
 	}
-	for i, centre := range positions(graph, nodes) {
+	for i, centre := range centres {
 		centre = point{X: centre.X * spread, Y: centre.Y * spread}
 		nodes[i].centre = centre
 		s.add(nodes[i])

@@ -94,8 +94,9 @@ func TestMistakesInIntent(t *testing.T) {
 		twelve + `  - {ring: "r*", vlan: 2, trunk: 3}`:       "a vlan or a trunk, not both",
 		twelve + `  - {ring: "r*", trunk: [0]}`:              "trunk lists VLANs from 1 to 4094",
 
-		strings.Replace(twelve, "12", "4000", 1) + `  - {mesh: "r*"}`:            fmt.Sprint("the links pass the limit of ", labfile.MaxLinks),
-		"name: a\ntopology: {defaults: {ospf: true}, nodes: {r: {template: X}}}": "no node gets the routing in defaults",
+		strings.Replace(twelve, "12", "4000", 1) + `  - {mesh: "r*"}`:              fmt.Sprint("the links pass the limit of ", labfile.MaxLinks),
+		strings.Replace(twelve, "12", "40", 1) + `  - {ring: "r*", trunk: 1-4094}`: "the VLANs of all trunks pass the limit",
+		"name: a\ntopology: {defaults: {ospf: true}, nodes: {r: {template: X}}}":   "no node gets the routing in defaults",
 	} {
 		_, err := labfile.Parse(text, nil)
 		wantError(t, err, want)

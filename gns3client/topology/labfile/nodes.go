@@ -127,14 +127,18 @@ func (d *decoder) topology(topology entry, file *File) {
 
 // declare reads the entries of nodes. A name may be a range, and a later entry for a node adds to the earlier ones.
 // It returns the nodes whose entries have had a problem.
-func (d *decoder) declare(entries []entry) (faulty map[string]bool) {
-	faulty = map[string]bool{}
+func (d *decoder) declare(entries []entry) map[string]bool {
+	faulty, named := map[string]bool{}, 0
 	for _, e := range entries {
 		before := len(d.List)
 		written := d.node(called(fmt.Sprintf("node %q", e.Key), e), true)
 		names, err := expandRanges(e.Key)
 		if err != nil {
 			d.Add(e.Line, "%v", err)
+		}
+		if named += len(names); named > 10*MaxNodes {
+			d.Add(e.Line, "the entries name more than the limit of %d nodes, counting repeats; merge some", 10*MaxNodes)
+			return faulty
 		}
 		for _, name := range names {
 			node := written

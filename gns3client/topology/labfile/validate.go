@@ -8,10 +8,16 @@ import (
 
 // validate checks what no single value shows.
 func (f *File) validate(problems *Problems) {
-	configBytes := 0
+	configBytes, routes, vlans := 0, 0, 0
+	passes := func(total *int, more, limit int) bool {
+		*total += more
+		return *total > limit && *total-more <= limit
+	}
 	for _, node := range f.Nodes {
-		wasWithin := configBytes <= MaxConfigBytes
-		if configBytes += len(node.Config); wasWithin && configBytes > MaxConfigBytes {
+		if passes(&routes, len(node.Routes), MaxRoutes) {
+			problems.Add(node.LineOf("routes"), "the static routes pass the limit of %d here; split the lab", MaxRoutes)
+		}
+		if passes(&configBytes, len(node.Config), MaxConfigBytes) {
 			problems.Add(node.Line(), "the configurations pass the limit of %s at this node; split the lab", humanize.IBytes(MaxConfigBytes))
 		}
 		node.validateAddress(problems)
@@ -21,6 +27,9 @@ func (f *File) validate(problems *Problems) {
 	}
 	usedOn := map[Endpoint]int{}
 	for _, link := range f.Links {
+		if passes(&vlans, len(link.Trunk), MaxTrunkVLANs) {
+			problems.Add(link.LineOf("trunk"), "the VLANs of all trunks pass the limit of %d here; list only those in use", MaxTrunkVLANs)
+		}
 		if link.VLAN != 0 && link.Trunk != nil {
 			problems.Add(link.LineOf("trunk"), "a link has a vlan or a trunk, not both; VLAN 1 is a trunk's untagged one")
 		}

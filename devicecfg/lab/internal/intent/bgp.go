@@ -108,7 +108,7 @@ func (r routing) peerOverLink(a, b *iface) {
 	case len(x.Routes) > 0 && len(y.Routes) > 0: // static routes stand in for an IGP
 		r.interior.join(x, y)
 		r.liveInterior.join(x, y)
-	case r.interior.root(x) != r.interior.root(y) && a.segment.isPointToPoint():
+	case r.interior.root(x) != r.interior.root(y) && !slices.ContainsFunc(a.segment.routers, func(i *iface) bool { return cmp.Or(i.node.asn, x.asn) != x.asn }):
 		r.problems.Add(y.LineOf("bgp"), "%s and %s are linked inside AS %d, but no IGP carries their loopbacks for iBGP; give them ospf or isis, or asn: auto", x.Name, y.Name, x.asn)
 	}
 }

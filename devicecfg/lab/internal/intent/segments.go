@@ -15,6 +15,9 @@ import (
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 )
 
+// maxRoutersOnSegment bounds adjacencies and sessions, which grow with its square.
+const maxRoutersOnSegment = 250
+
 // segment is the interfaces that hear each other's broadcasts: a cable, or a VLAN across switches.
 type segment struct {
 	// members has the routers first.
@@ -192,6 +195,9 @@ func (c *cabling) gather() {
 		if !seen[s] && len(s.members) > 0 {
 			s.members = slices.Concat(s.routers, slices.DeleteFunc(s.members, func(i *iface) bool { return i.node.isRouter() }))
 			seen[s], c.segments = true, append(c.segments, s)
+			if len(s.routers) > maxRoutersOnSegment && c.lab.File.Addressing != nil {
+				c.problems.Add(s.line(""), "this segment has more than the limit of %d routers; divide it with VLANs", maxRoutersOnSegment)
+			}
 		}
 	}
 	for l := range c.lab.File.Links {

@@ -60,8 +60,9 @@ func (r routing) joinHost(n *node) {
 			if len(i.segment.routers) == 0 {
 				return len(n.interfaces) == 1 && len(other.node.interfaces) == 1 && !other.isCut() && sharesNetwork(i, other)
 			}
-			return !other.isCut() && other.node.isRouter() && other.hasAddress() &&
-				(other.address[ipv4].IsValid() && other.address[ipv4].Addr() == n.gateways[ipv4] || other.address[ipv6].IsValid() && other.address[ipv6].Addr() == n.gateways[ipv6])
+			return !other.isCut() && other.node.isRouter() && slices.ContainsFunc(n.out.Routes, func(route network.Route) bool {
+				return route.Prefix.Bits() == 0 && !route.Discard && route.NextHops[0].Address == other.address[familyOf(route.Prefix.Addr())].Addr()
+			})
 		})
 		if at >= 0 {
 			r.domains.join(i.segment.members[at].node, n)
