@@ -176,7 +176,7 @@ func TestAFloodCostsNoMoreThanTheLimit(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		r.failed(r.show("show flood"), 1, "4000000 lines")
 		runtime.ReadMemStats(&after)
-		if spent := after.TotalAlloc - before.TotalAlloc; spent > 8*devicecfg.MaxOutputBytes {
+		if spent := after.TotalAlloc - before.TotalAlloc; spent > 2*devicecfg.MaxOutputBytes {
 			r.Errorf("allocated %d MB", spent>>20)
 		}
 	})

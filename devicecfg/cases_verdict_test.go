@@ -36,6 +36,9 @@ end
 		{"ip cef", "Adding it failed; it already exists", true},
 		{"ip cef", "%FIB-4-MEMORY: little is left", true},
 		{"ip cef", "% Invalid input detected at '^' marker.", false},
+		{"ip cef", "%Error: the entry already exists", true},
+		{"ip cef accounting", "%Error: another entry already exists", false},
+		{"default interface e0", "Warning: the port is reset", true},
 		{"ip cef distributed", "Warning: think twice", false},
 		{"int gi0/1\nip add 192.0.2.1 255.255.255.0", "% 192.0.2.0 overlaps with Loopback0", true},
 		{"int gi0/2\nip add 192.0.2.1 255.255.255.0", "% 192.0.2.0 overlaps with GigabitEthernet0/1", false},
@@ -62,11 +65,23 @@ end
 					r.failed(result, len(lines), test.answer)
 					return
 				}
-				r.succeeded(result)
+				equal(r.T, r.succeeded(result).Warnings, []string{fmt.Sprintf("line %d %q: %s", len(lines), last, test.answer)})
 				equal(r.T, []any{*result.Applied, strings.Contains(result.Output, "0822455D0A16")}, []any{len(lines) + 1, false})
 			})
 		})
 	}
+}
+
+func TestUnknownTextBehindThePrompt(t *testing.T) {
+	spoke := false
+	split(t, fakedevice.Options{Boot: func(*console) { spoke = false }, Prompt: func(c *console) {
+		if c.Print(c.PromptText()); c.Mode == "config-if" && !spoke {
+			spoke = true
+			c.Print("\nSTP: a new root port\n")
+		}
+	}}, func(r *rig) {
+		contains(r.T, strings.Join(r.pushes("interface e0", "shutdown").Warnings, ""), "new root port")
+	})
 }
 
 func TestOneNoticeOnManyPortsIsLookedUpOnce(t *testing.T) {
@@ -75,7 +90,7 @@ func TestOneNoticeOnManyPortsIsLookedUpOnce(t *testing.T) {
 		"do show running-config": prints("interface e0\n udld port\nend\n"),
 	}}
 	inBubble(t, options, func(r *rig) {
-		r.succeeded(r.push("interface e0", "udld port", "interface e1", "udld port"))
+		equal(r.T, len(r.succeeded(r.push("interface e0", "udld port", "interface e1", "udld port")).Warnings), 2)
 		equal(r.T, strings.Count(r.device.Keys(), "running-config"), 1)
 	})
 }
@@ -87,6 +102,9 @@ func TestPromptsOfEveryShape(t *testing.T) {
 		{"ios", "r1#", "configure terminal", "r1(config)#", "r1(config-if-srv-insta#", "end"},
 		{"ios", "a.7(3.11)#", "configure terminal", "a.7(3.11)(config)#", "a.7(3.11)(ca-trustpoint)#", "end"},
 		{"ios", "[lab]r1+é#", "configure terminal", "[lab]r1+é(config)#", "(config-if)#", "end"},
+		{"ios", "r1#", "configure terminal", "r1(config)#", "r1(b)(config)#", "end"},
+		{"ios", "#", "configure terminal", "(config)#", "(config-if)#", "end"},
+		{"eos", "leaf 1#", "configure terminal", "leaf 1(config)#", "leaf 1(config-if)#", "end"},
 		{"eos", "r1(s1)#", "configure terminal", "r1(s1)(config)#", "r1(s1)(config-if-Et1/1,2*)#", "end"},
 		{"nxos", "r1# ", "configure terminal", "r1(config)# ", "r1(config-tacacs+)# ", "end"},
 		{"asa", "r1/act# ", "configure terminal", "r1/act(config)# ", "r1/act(config-a+b)# ", "end"},
@@ -150,7 +168,7 @@ func TestMessagesInAConfiguration(t *testing.T) {
 			text := strings.Replace(config, before, message+before, 1) + "end\n"
 			inBubble(t, fakedevice.Options{Seed: 1, Commands: handlers{"show running-config": prints(text), "odd line": prints(message)}}, func(r *rig) {
 				equal(r.T, r.succeeded(backup(r)).Output, config)
-				r.succeeded(r.push("odd line"))
+				equal(r.T, r.succeeded(r.push("odd line")).Warnings, nil)
 			})
 		}
 	}

@@ -98,7 +98,7 @@ func (c *Console) exec(line string) {
 		c.Mode, c.section = "config", ""
 	case line == "show running-config":
 		c.Page(c.running())
-	case line == "write memory":
+	case line == "write memory" || line == "wr" || line == "copy run start":
 		c.Print("Building configuration...\n[OK]\n")
 		c.device.mutex.Lock()
 		c.device.saved = true
@@ -123,7 +123,7 @@ func (c *Console) enable() {
 
 func (c *Console) configure(line string) {
 	word, rest, _ := strings.Cut(line, " ")
-	submode := map[string]string{"interface": "config-if", "router": "config-router"}[word]
+	submode := map[string]string{"interface": "config-if", "router": "config-router", "line": "config-line"}[word]
 	switch {
 	case word == "end" || (word == "exit" && c.section == ""):
 		c.Mode, c.section = "", ""

@@ -14,7 +14,11 @@ var secretLine = regexp.MustCompile(`(?i)(\b|-)(secret|passw(or)?d|key(-string)?
 
 // Lookup finds the last line of a script in a configuration. The same line in another section does not count.
 func Lookup(p *platform.Platform, config string, script []string) console.Presence {
-	device, last := Parse(p, config), script[len(script)-1]
+	last := script[len(script)-1]
+	if strings.Contains("\n"+config+"\n", "\n"+last+"\n") {
+		return console.Present
+	}
+	device := Parse(p, config)
 	var lines, repeats []*Node
 	for line := range device.Read(strings.Join(script, "\n"), Part).All() {
 		if line.source == len(script) && len(line.Children) == 0 {

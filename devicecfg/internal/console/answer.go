@@ -181,6 +181,9 @@ func (a *answer) react(ctx context.Context, quiet bool) (done bool, err error) {
 		a.stopped = true
 		return false, c.send(ctx, c.Platform.Keys.Break)
 	}
+	if blank(tail) && quiet && c.inConfig() && a.dropPrompt() {
+		return false, c.send(ctx, c.Platform.Keys.Redraw)
+	}
 	if blank(tail) || !quiet && !strings.HasSuffix(strings.TrimRight(tail, " >"), "--") {
 		return false, nil
 	}
@@ -199,6 +202,19 @@ func (a *answer) react(ctx context.Context, quiet bool) (done bool, err error) {
 		return false, a.reply(ctx, tail)
 	}
 	return a.tryNewPrompt(ctx, tail, prompt)
+}
+
+// dropPrompt takes out of the output a prompt that was followed by text which is no known log message.
+func (a *answer) dropPrompt() bool {
+	at := 0
+	for line := range bytes.Lines(a.output) {
+		if prompt, _, found := a.conn.splitPrompt(string(line[:len(line)-1]) + " "); found && a.conn.isOwnPrompt(prompt) {
+			a.output = slices.Delete(a.output, at, at+min(len(prompt), len(line)-1))
+			return true
+		}
+		at += len(line)
+	}
+	return false
 }
 
 func (a *answer) pingedEnough() bool {

@@ -57,7 +57,10 @@ const (
 // is neither a known error nor known to be harmless is doubtful: no list of messages is complete.
 func (a *answer) verdict() (doubt, error) {
 	p, output := a.conn.Platform, a.text()
-	if err := a.findError(output); err != nil || p.Status != "" {
+	if err := a.findError(output); err != nil && holdsAny(output, "already", "duplicate") && p.Status == "" {
+		// It may only be saying that it has the very line.
+		return doubtful, err
+	} else if err != nil || p.Status != "" {
 		return certain, err
 	}
 	switch command := strings.TrimPrefix(strings.TrimPrefix(a.command, "do "), "run "); {

@@ -75,6 +75,10 @@ func (c *Conn) learnPrompt(text, header string) {
 	if text == p.text && header == p.header {
 		return
 	}
+	// Brackets that stay when a mode's go are part of the name.
+	if strings.HasPrefix(p.text, strings.TrimRight(text, "#> ")+"(") && !holdsAny(text, "conf") {
+		c.namedLikeMode = text
+	}
 	p.text, p.header = text, header
 	p.level = c.levels.At(p.whole())
 	_, below := c.levels.Toward(p.level)

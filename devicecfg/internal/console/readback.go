@@ -64,13 +64,15 @@ func (p *push) warnAbout(message string) {
 
 func (p *push) lookUp(ctx context.Context) (Presence, error) {
 	config, command := p.Platform.Config, p.Platform.Config.Show
+	// Some lines are sound although they do not show, or not yet.
+	mayNotShow := config.Actions.Match(p.step.Text) || !p.inConfig()
 	switch running := p.Platform.Running; {
 	case p.outcome.Candidate:
 		command = config.ShowCandidate
-	case command == "" && running.Command != "" && len(running.Extract) == 0 && !p.promptIs(p.Platform.Prompt.Deferred):
-		command = p.Platform.Detect.InConfig + running.Command
+	case command == "" && running.Command != "" && len(running.Extract) == 0:
+		command, mayNotShow = p.Platform.Detect.InConfig+running.Command, mayNotShow || p.promptIs(p.Platform.Prompt.Deferred)
 	}
-	if command == "" || p.options.Lookup == nil || !p.inConfig() || len(p.step.Body) > 0 || config.Actions.Match(p.step.Text) {
+	if command == "" || p.options.Lookup == nil || len(p.step.Body) > 0 || !p.inConfig() && len(p.enterCommands()) > 0 {
 		return Untold, nil
 	}
 	text, err := p.Run(ctx, command)
@@ -79,7 +81,10 @@ func (p *push) lookUp(ctx context.Context) (Presence, error) {
 	} else if err != nil {
 		return Untold, err
 	}
-	return p.options.Lookup(p.Platform, text, p.script), nil
+	if presence := p.options.Lookup(p.Platform, text, p.script); presence == Present || !mayNotShow {
+		return presence, nil
+	}
+	return Untold, nil
 }
 
 // maxReadings is how often a configuration is read while log messages keep landing in it.

@@ -5,7 +5,9 @@ detect:
   output: 'Arista|[vc]EOS'
   in_config: ""
 prompt:
-  shape: '^([\pL\pN_\[][^\s#>(]*)(?:\(.*?\))?[#>]'
+  shape:
+    - '^([\pL\pN_\[][^\s#>(]*)(?:\(.*?\))?[#>]'
+    - '^(?:(\w[\w .-]*\w)(?:\(.*?\))?[#>]|#)$'
   deferred: '\(config-(std-|ipv6-|std-ipv6-|mac-)?acl-'
   config: '\(config.*\)#'
   unprivileged: '>\s*$'

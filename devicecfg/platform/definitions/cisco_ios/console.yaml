@@ -4,7 +4,9 @@ detect:
   output: 'Cisco IOS Software|Cisco IOS[ -]XE Software|Cisco Internetwork Operating System'
 prompt:
   # The name can be missing or hold brackets of its own, and a long prompt can be cut inside the mode.
-  shape: '^(?:([\pL\pN_\[][^\s#>(]*)(?:(?:\(.*?\))?[#>]|\([a-z][^\s#)]*#)|\(.*?\)#)'
+  shape:
+    - '^(?:([\pL\pN_\[][^\s#>(]*)(?:(?:\(.*?\))?[#>]|\([a-z][^\s#)]*#)|\(.*?\)#)'
+    - '^(?:(\w[\w .-]*\w)(?:\(.*?\))?[#>]|#)$'
   config: '\([a-z].*#'
   deferred: '\((config-)?vlan\)#'
   unprivileged: '>\s*$'

@@ -25,10 +25,11 @@ logs:
   # Cisco style, with or without a sequence number and time; Huawei and Comware; syslog; the Linux kernel.
   - '(\d{6}: )?(RP/\S+:)?([*.]?(\d{4} )?[A-Z][a-z]{2} +\d+ (\d{4} )?\d\d:\d\d:\d\d[^%]{0,60}|\d\d:\d\d:\d\d(\.\d+)?: )?(%\$ VDC-\d+ %\$ )?%[A-Z][A-Z0-9_]*(-[A-Z0-9_]+)*-[0-7]-[A-Z0-9_]+ ?:'
   - '%?[A-Z][a-z]{2} +\d+ [\d: .+-]+ \S+ (%%\d\d)?[A-Z0-9_]+/[0-7]/[A-Za-z0-9_]+'
-  - '[A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d(\.\d+)? +\S+ [\w./-]+(\[\d+\])?: |Message from syslogd@'
+  - '[A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d(\.\d+)? +\S+ [\w./-]+(\[\d+\])?: |Message from syslogd@|Broadcast [Mm]essage from '
   - '\[ *\d+\.\d{6}\] '
   # Debug output has the time or the uptime, but no facility.
   - '(\d{6}: )?((RP|LC)/\S+:)?[*.]?(\d{4} )?[A-Z][a-z]{2} +\d+ (\d{4} )?\d\d:\d\d:\d\d((\.\d+)?( [A-Z]{2,5})? ?|\.\d{6} [\w-]+):( |$)'
+log_tails: '^\s+\(.*\) at \d+:\d\d'
 open_logs: '^Message from syslogd@.*\.\.\. ?$'
 objections:
   # A message from the logging process has the time on nearly every device; one from the command itself has none.

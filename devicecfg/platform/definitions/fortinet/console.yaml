@@ -6,9 +6,9 @@ detect:
   in_config: ""
 prompt:
   # A status letter can come before the name, and a cluster role right after it.
-  shape: '^(?:\(\w\) )?([\w.~-]+)(?:\(\w+\))? (?:\([^()]+\) )?[#$] '
-  config: ' \([^()]+\) [#$] $'
-  deferred: ' \([^()]+\) [#$] $'
+  shape: '^(?:\(\w\) )?([\w.~-]+)(?:\(\w+\))? (?:\(.+?\) )?[#$] '
+  config: ' \(.+\) [#$] $'
+  deferred: ' \(.+\) [#$] $'
 keys:
   literal: "\x16"
 key_questions: '\(y/n\) ?$'

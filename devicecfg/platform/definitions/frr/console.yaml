@@ -17,7 +17,7 @@ keys:
   ignores_nul: true
 enable: enable
 no_paging: [terminal length 0]
-logs: '\d{4}[/-]\d\d[/-]\d\d \d\d:\d\d:\d\d(\.\d+)? (\[?[A-Za-z0-9]+\]?:? )*\[[0-9A-Z]{5}-[0-9A-Z]{5}\]'
+logs: '\d{4}[/-]\d\d[/-]\d\d \d\d:\d\d:\d\d(\.\d+)? (\[?[A-Za-z0-9]+\]?:? )*(\[[0-9A-Z]{5}-[0-9A-Z]{5}\]|[A-Z0-9]+: )'
 errors: '^\w+ is not running'
 notices:
   - '^For this router-id change to take effect'

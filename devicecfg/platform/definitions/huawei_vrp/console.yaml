@@ -17,7 +17,7 @@ keys:
 no_paging: [screen-length 0 temporary]
 # A message is wrapped at the 80th column, and an older trap goes on below its heading.
 logs: '#[A-Z][a-z]{2} +\d+ [\d: .+-]+ \S+ [A-Z0-9_]+/[0-7]/'
-open_logs: '^.{80}$|/[0-7]/[^:]*: ?$'
+open_logs: '^.{79,80}$|/[0-7]/[^:]*: ?$'
 questions: '\[Y\(yes\)/N\(no\).*\]: ?$'
 # One board's save can fail after another's has succeeded.
 errors: '(?i)^\s*(failed to save|save .* failed)'

@@ -5,7 +5,7 @@ detect:
   output: 'MikroTik'
   in_config: ""
 prompt:
-  shape: '^\[[\w.+-]+@([^\]]+)\] (?:/[\w /-]*)?(?:<SAFE)?> '
+  shape: '^\[[^\s@]+@(.+?)\] (?:/[^<>]*)?(?:<SAFE)?> '
   config: '\] /'
 keys:
   clear: ""
@@ -16,6 +16,7 @@ login:
   dialogs:
     - {question: 'Do you want to see the software license', reply: "n"}
     - {question: 'Please press "Enter" to continue', reply: ""}
+logs: '^(\S+ )?(\d\d:\d\d:\d\d )?echo: \w+(,\w+)+ '
 key_questions: '\[(Y/n|y/N)\]: ?$'
 errors: '^(bad command name|expected |failure:|no such item|input does not match|invalid value|ambiguous value|value of .* (out of range|must))'
 reads: '^/?([a-z][a-z0-9-]*[ /])*(print|export|ping|traceroute)( |$)'

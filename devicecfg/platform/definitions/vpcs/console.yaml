@@ -2,7 +2,7 @@ aliases: [gns3_vpcs]
 detect:
   output: 'Virtual PC Simulator'
 prompt:
-  shape: '^([\w.-]+(?:\[\d\])?)> '
+  shape: '^([^\s<>]+)> '
 keys:
   clear: "\x03"
   cancel: "\x03"
