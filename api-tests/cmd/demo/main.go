@@ -1,4 +1,4 @@
-// Command demo starts a sandbox and, as an MCP client of the built gns3kit, builds and tests PC - router - router - PC.
+// Command demo starts a sandbox and, as an MCP client of the built gns3kit, builds and tests the six-line campus.
 package main
 
 import (
@@ -18,7 +18,7 @@ import (
 	"github.com/gns3kit/gns3kit/api-tests/sandbox"
 )
 
-const project = "ospf-pair"
+const project = "campus"
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -62,16 +62,9 @@ func tour(ctx context.Context, session *mcp.ClientSession, examples, picture str
 	if err != nil {
 		return err
 	}
-	template, err := os.ReadFile(filepath.Join(examples, "router.j2"))
-	if err != nil {
-		return err
-	}
-	lab := harness.Args{"lab": string(labFile), "files": map[string]string{"router.j2": string(template)}}
-	named := harness.Args{"project_id": project}
-	ping := harness.Args{"project_id": project, "device_name": "pc1", "commands": []string{"ping 10.2.0.2 -c 3"}}
-	// The lab's last tests cut the core link; this waits for OSPF to come back.
-	reconverge := harness.Args{"lab": string(labFile) + "  - {name: the link is back, link: {between: [r1, r2], state: up}}\n" +
-		"  - {name: pc1 reaches pc2 again, ping: {from: pc1, to: 10.2.0.2}, within: 60s}\n", "files": lab["files"]}
+	fmt.Printf("\n%s", labFile)
+	lab, named := harness.Args{"lab": string(labFile)}, harness.Args{"project_id": project}
+	routes := harness.Args{"project_id": project, "device_name": "r1", "commands": []string{"show ip route"}}
 
 	for _, step := range []struct {
 		tool string
@@ -79,9 +72,10 @@ func tour(ctx context.Context, session *mcp.ClientSession, examples, picture str
 		// show is the gjson path of what to print.
 		show string
 	}{
+		{"lab_render", lab, "addresses"},
 		{"lab_apply", lab, "summary"},
-		{"lab_test", reconverge, "tests.#.[status,name,seconds]"},
-		{"device_show_run", ping, "0.output"},
+		{"lab_test", lab, "tests.#.[status,name,seconds]"},
+		{"device_show_run", routes, "0.output"},
 		{"lab_diagram", named, "@this"},
 		{"project_delete", named, "message"},
 	} {
