@@ -56,7 +56,7 @@ func (p *Pool) makeRoom() {
 }
 
 // handshake waits until few enough logins are under way on an SSH server.
-func (p *Pool) handshake(ctx context.Context, server string) (leave func(), err error) {
+func (p *Pool) handshake(ctx context.Context, server string) (func(), error) {
 	p.mutex.Lock()
 	if p.handshakes == nil {
 		p.handshakes = map[string]chan struct{}{}
@@ -66,7 +66,8 @@ func (p *Pool) handshake(ctx context.Context, server string) (leave func(), err 
 	}
 	places := p.handshakes[server]
 	p.mutex.Unlock()
-	if leave, err = enter(ctx, places); err != nil {
+	leave, err := enter(ctx, places)
+	if err != nil {
 		return nil, err
 	}
 	timer := time.AfterFunc(longestHandshake, leave)

@@ -13,8 +13,8 @@ import (
 	"github.com/gns3kit/gns3kit/terminal/stream"
 )
 
-// restorePasses allows for the additions, the removals, and putting back what a removal took with it.
-const restorePasses = 4
+// restorePasses allows for the additions, the removals, their other form, and putting back what they took with them.
+const restorePasses = 5
 
 // RestoreOptions adjusts Restore.
 type RestoreOptions struct {
@@ -106,7 +106,10 @@ func checkIsCommands(p *platform.Platform) error {
 func (r restoration) converge(ctx context.Context, running *configtree.Tree) error {
 	r.result.Applied = new(0)
 	var failure error
-	var previous []configtree.Command
+	var sent [][]configtree.Command
+	repeats := func(commands []configtree.Command) bool {
+		return slices.ContainsFunc(sent, func(earlier []configtree.Command) bool { return slices.Equal(commands, earlier) })
+	}
 	// respelt holds the lines that appeared in place of ours, in the device's own spelling.
 	respelt := map[string]bool{}
 	for pass := 0; pass < restorePasses && failure == nil; pass++ {
@@ -115,7 +118,10 @@ func (r restoration) converge(ctx context.Context, running *configtree.Tree) err
 		if additions := plan.Additions().Commands(); pass == 0 && len(additions) > 0 {
 			commands = additions
 		}
-		if len(commands) == 0 || slices.Equal(commands, previous) {
+		if repeats(commands) {
+			commands = plan.WithoutValues().Commands()
+		}
+		if len(commands) == 0 || repeats(commands) {
 			break
 		}
 		if failure = r.send(ctx, commands); console.Uncertain(failure) || errors.Is(failure, console.ErrLinkLost) {
@@ -128,7 +134,7 @@ func (r restoration) converge(ctx context.Context, running *configtree.Tree) err
 		for _, line := range plan.Respelt(readBack) {
 			respelt[line.ID()] = true
 		}
-		running, previous = readBack, commands
+		running, sent = readBack, append(sent, commands)
 	}
 	return r.conclude(ctx, running, failure)
 }

@@ -216,6 +216,12 @@ func (s *pair) provide(wanted *Node) {
 		if len(present.Children)+len(wanted.Children) > 0 {
 			s.section(present, wanted, s.exact || covers(s.redefined, wanted), s.cleared)
 		}
+		// A device made of several programs can show two values of one setting, until one is entered again.
+		if s.exact && len(s.extra) > 0 {
+			if rivals := s.tied(sameSetting, s.settings(wanted)...); len(rivals) > 0 && s.negation(rivals[0]) == "" {
+				s.changes = append(s.changes, change{stage: adding, section: s.want, command: wanted.Text, wanted: wanted, found: s.overwrite(rivals)})
+			}
+		}
 		return
 	}
 	start := len(s.changes)

@@ -30,7 +30,7 @@ func (t *Tree) Plan(wanted *Tree) Plan {
 	changes := t.compare(wanted)
 	blocked := t.blockedBy(changes)
 	for _, c := range changes {
-		if c.found != nil && blocked(c.found) {
+		if c.found != nil && blocked(c) {
 			if c.wanted == nil {
 				c.stage, c.blocks = first, true
 			} else {
@@ -53,7 +53,7 @@ func (t *Tree) Plan(wanted *Tree) Plan {
 }
 
 // blockedBy returns a test for whether a line that goes stands in the way of a new one in another section.
-func (t *Tree) blockedBy(changes []change) func(*Node) bool {
+func (t *Tree) blockedBy(changes []change) func(change) bool {
 	starts := map[string]bool{}
 	subnets := map[netip.Prefix]string{}
 	for _, c := range changes {
@@ -67,9 +67,10 @@ func (t *Tree) blockedBy(changes []change) func(*Node) bool {
 			subnets[subnet] = c.section.key
 		}
 	}
-	return func(old *Node) bool {
+	return func(c change) bool {
+		old := c.found
 		for words := range rewrites(t.rules.Excludes, old.Parent.key, old.key) {
-			if starts[words] {
+			if starts[words] && c.wanted == nil {
 				return true
 			}
 		}
@@ -121,6 +122,22 @@ func (p Plan) Size() int {
 func (p Plan) Additions() Plan {
 	if p.from.rules.AddFirst {
 		p.changes = slices.DeleteFunc(slices.Clone(p.changes), func(c change) bool { return c.stage == last })
+	}
+	return p
+}
+
+// WithoutValues returns the plan with the numbers left off its removals, as some commands demand. It does so only
+// where no other line of the section starts with what remains.
+func (p Plan) WithoutValues() Plan {
+	p.changes = slices.Clone(p.changes)
+	for i, c := range p.changes {
+		if c.wanted != nil || c.found == nil || p.from.isSection(c.found) || c.found.entry != "" || !strings.HasSuffix(c.command, c.found.Text) {
+			continue
+		}
+		words := stem(c.found.key)
+		if !slices.ContainsFunc(c.found.Parent.Children, func(other *Node) bool { return other != c.found && startsWith(other.key, words) }) {
+			p.changes[i].command = stem(c.command)
+		}
 	}
 	return p
 }
@@ -254,18 +271,24 @@ func (t *Tree) Resend(wanted *Tree) (before, again string) {
 			lines[i] = t.repeatable(line)
 		}
 	}
-	redefined := map[string]bool{}
-	for _, line := range wanted.Children {
-		if words, negated := t.affirmed(line.key); negated {
-			redefined[words] = true
-		}
-	}
+	needed := map[int]bool{}
 	for line := range wanted.All() {
-		// A device refuses a sequence number that is taken, even by the same entry.
-		held := t.counterpart(line.Parent)
-		if line.entry != "" && t.listOf(line.Parent) != nil && held != nil && len(held.Children) > 0 && len(redefined) == 0 {
-			lines[line.source-1] = ""
+		needed[line.source] = needed[line.source] || !t.refusesAgain(line) ||
+			slices.ContainsFunc(line.path(), func(step *Node) bool { return covers(wanted.removed, step) })
+	}
+	for source, isNeeded := range needed {
+		if !isNeeded && source > 0 {
+			lines[source-1] = ""
 		}
 	}
 	return strings.Join(Lines(t.render(changes)), "\n"), strings.Join(lines, "\n")
+}
+
+// refusesAgain reports whether a line is better not typed, as the device has it, or will by then, and may refuse it a second time.
+func (t *Tree) refusesAgain(line *Node) bool {
+	section := t.counterpart(line.Parent)
+	if line.entry != "" && t.listOf(line.Parent) != nil {
+		return section != nil && slices.ContainsFunc(section.Children, func(held *Node) bool { return held.entry != "" })
+	}
+	return section.child(line.key) != nil && !t.isSection(line) && matches(t.rules.Conflicts, line.Parent.key, line.key) && t.repeatable(line.Text) == line.Text
 }

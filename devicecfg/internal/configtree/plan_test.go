@@ -191,3 +191,12 @@ func TestOrderMattersOnlyWhereTheDeviceGoesByIt(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatADeviceRefusesTwiceIsNotResent(t *testing.T) {
+	running := parse(t, "frr", "interface a| ipv6 ospf6 area 0.0.0.0|exit|interface b| ipv6 ospf6 area 0.0.0.0|exit|router ospf| network 1.0.0.0/8 area 0|exit")
+	const anew = "|no router ospf|router ospf| network 1.0.0.0/8 area 0"
+	before, again := running.Resend(running.Read(lines("interface a| ipv6 ospf6 area 0|interface b| ipv6 ospf6 area 1"+anew), Intent))
+	if joined(before) != "interface b|no ipv6 ospf6 area 0.0.0.0|exit" || joined(again) != "interface a||interface b| ipv6 ospf6 area 1"+anew {
+		t.Errorf("got %s, then %s", joined(before), joined(again))
+	}
+}

@@ -200,6 +200,7 @@ func (r *reader) supersede(section *Node, line string) {
 		return
 	}
 	if words, negated := r.affirmed(line); negated {
+		r.removed = append(r.removed, r.spell(section.key, words))
 		section.remove(func(earlier *Node) bool { return startsWith(earlier.key, words) })
 	} else if negation, _ := rewrite(r.rules.Negate, section.key, line); section.child(negation) != nil && !r.opens(section, line) {
 		section.remove(func(earlier *Node) bool { return earlier.key == negation })

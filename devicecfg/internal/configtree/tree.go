@@ -34,6 +34,8 @@ type Tree struct {
 	platform *platform.Platform
 	rules    *platform.Running
 	text     string
+	// removed holds the first words of all that a script removes, even if it gives them again.
+	removed []string
 }
 
 // Scope is how much of a device's configuration a text speaks for.

@@ -30,19 +30,27 @@ running:
     - {match: '^(frr defaults|hostname|line vty|address-family|interface|service integrated-vtysh-config) ?', write: ''}
     - {match: '^no (.*)', write: '$1'}
     - {match: '^((?:neighbor \S+ |ip(?:v6)? prefix-list \S+ )?description) ', write: 'no $1'}
+    - {in: '^router ospf', match: '^(maximum-paths|ospf router-id|area \S+ (?:stub|nssa)) ', write: 'no $1'}
+    - {match: '^(set as-path prepend) ', write: 'no $1'}
     - {match: '^(.*)', write: 'no $1'}
   settings:
     - '^((?:ip(?:v6)? prefix-list|(?:ipv6 )?access-list|bgp as-path access-list|bgp \S*community-list(?: standard| expanded)?) \S+ seq \d+) '
     - '^(match (?:ip(?:v6)? (?:address|next-hop)(?: prefix-list)?|tag|metric|community|as-path|interface|local-preference)|set (?:community|large-community)|ospf router-id|log syslog|log file) '
     - '^(ip(?:v6)? route \S+ \S+)(?: tag \d+)?(?: \d+)?$'
   conflicts:
-    - '^((?:ipv6 )?access-list \S+|bgp as-path access-list \S+|bgp \S*community-list(?: standard| expanded)? \S+) seq \d+ (.*)'
+    # Removing an AS path entry takes the first with that expression, whatever its number and action.
+    - '^(bgp as-path access-list \S+) seq \d+ \S+ (.*)'
+    - '^((?:ipv6 )?access-list \S+|bgp \S*community-list(?: standard| expanded)? \S+) seq \d+ (.*)'
     - '^(redistribute \S+|default-information originate|area \S+ (?:range \S+))'
     - '^area (\S+) (?:stub|nssa)'
     - '^(ipv6 address [^/]+)/'
     - '^(ip ospf message-digest-key \d+) '
-  # OSPF takes its interfaces either from network lines or from the interfaces themselves.
   excludes:
+    # A route cannot both discard and forward.
+    - {match: '^(ip(?:v6)? route \S+) (?:blackhole|reject|Null0)', write: '$1'}
+    - {match: '^(ip(?:v6)? route \S+) ', write: '$1 blackhole'}
+    - {match: '^(ip(?:v6)? route \S+) ', write: '$1 reject'}
+    # OSPF takes its interfaces either from network lines or from the interfaces themselves.
     - {in: '^router ospf', match: '^network ', write: ip ospf area}
     - {match: '^ip ospf area ', write: network}
   clears: {match: '^no (neighbor \S+) (remote-as|peer-group|interface)', write: '$1'}
