@@ -11,6 +11,7 @@ import (
 
 	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/devicecfg/gns3node"
+	"github.com/gns3kit/gns3kit/devicecfg/lab/internal/survey"
 	"github.com/gns3kit/gns3kit/devicecfg/lab/internal/verify"
 	"github.com/gns3kit/gns3kit/gns3client/topology"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
@@ -50,7 +51,7 @@ func (r Runner) Test(ctx context.Context, file *labfile.File, names ...string) (
 	}
 	differences, unapplied := job.notApplied()
 	bench := r.testBench(ctx, live, picked, platforms)
-	bench.Wanted, bench.Reaches, bench.HasIntent, bench.Reconfigure = job.resolved.Network, job.resolved.Reaches, file.Addressing != nil, job.reconfigure
+	bench.Wanted, bench.Reaches, bench.Reconfigure = job.resolved.Network, job.resolved.Reaches, job.reconfigure
 	report, err := verify.Run(ctx, bench, picked)
 	report.NotApplied, report.Unapplied = differences, unapplied
 	return report, err
@@ -119,7 +120,7 @@ func (r Runner) testBench(ctx context.Context, live topology.Live, file *labfile
 		}
 		targets[node.Name] = r.target(ctx, node, platforms[node.Name])
 	}
-	return verify.Lab{Client: r.Client, Pool: r.Pool, Graph: live.Graph, Targets: targets, Progress: r.Progress}
+	return verify.Lab{Lab: survey.Lab{Client: r.Client, Pool: r.Pool, Login: r.Login, Project: live.Project.Name, Targets: targets}, Graph: live.Graph, Progress: r.Progress}
 }
 
 // pickTests keeps the changes before a test that is picked, since they are part of what it tests.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/devicecfg/network"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
 )
@@ -21,20 +20,23 @@ func (r *runner) readInterfaces(ctx context.Context, names []string) error {
 	if len(names) == 0 {
 		return nil
 	}
-	state, err := r.read(ctx, []network.Kind{network.KindInterfaces}, names...)
+	state, err := r.Read(ctx, []network.Kind{network.KindInterfaces}, names...)
 	if err != nil {
 		return err
 	}
 	for _, name := range names {
-		node := state.Node(name)
-		if node == nil || node.Stopped || node.Unread[network.KindInterfaces] != "" {
-			node = nil
-		}
-		if r.found[name] = node; len(addressesOf(node, nil)) > 0 {
-			r.lastAddressed[name] = node
-		}
+		r.noteInterfaces(name, state.Node(name))
 	}
 	return nil
+}
+
+func (r *runner) noteInterfaces(name string, node *network.Node) {
+	if node == nil || node.Stopped || node.Unread[network.KindInterfaces] != "" {
+		node = nil
+	}
+	if r.found[name] = node; len(addressesOf(node, nil)) > 0 {
+		r.lastAddressed[name] = node
+	}
 }
 
 func (r *runner) wantedNode(name string) *network.Node {
@@ -127,13 +129,4 @@ func inFamily(addresses []netip.Addr, like netip.Addr) netip.Addr {
 		}
 	}
 	return netip.Addr{}
-}
-
-func (r *runner) read(ctx context.Context, kinds []network.Kind, names ...string) (*network.Network, error) {
-	if names == nil {
-		for _, node := range r.Graph.Nodes {
-			names = append(names, node.Name)
-		}
-	}
-	return &network.Network{Nodes: r.Pool.ReadState(ctx, r.targets(names), kinds, devicecfg.Batch{})}, context.Cause(ctx)
 }

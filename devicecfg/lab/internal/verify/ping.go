@@ -124,7 +124,7 @@ func (r *runner) sourceOf(p probe) (string, error) {
 	takesSource := err != nil || on.Ping.Source != ""
 	if p.from.Port == "" {
 		loopback := inFamily(addressesOf(sender, func(i network.Interface) bool { return i.Loopback }), p.address)
-		if !takesSource || !loopback.IsValid() || p.to.Node == "" || p.to.Port != "" || !r.Reaches(p.from.Node, p.to.Node) {
+		if !takesSource || !loopback.IsValid() || p.to.Node == "" || p.to.Port != "" || r.Reaches == nil || !r.Reaches(p.from.Node, p.to.Node) {
 			return "", nil
 		}
 		return loopback.String(), nil

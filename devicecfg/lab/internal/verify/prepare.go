@@ -45,12 +45,22 @@ func with[Check any](try func(context.Context, Check) outcome, check *Check) fun
 
 func (r *runner) bind(ctx context.Context, a *action) error {
 	switch {
-	case a.Healthy != nil || a.Neighbors != nil || a.Route != nil || a.Path != nil:
-		return errors.New("this step cannot be run yet")
+	case a.Healthy != nil:
+		a.try, a.expected = r.healthy, "a lab in which diagnosis finds nothing"
+		return nil
 	case a.Ping != nil:
 		a.try = func(ctx context.Context) outcome { return r.ping(ctx, *a.Ping, a.Within == 0) }
 		a.expected, a.watches = pingExpectation(*a.Ping), !a.Ping.Reachable
 		return r.preparePing(ctx, *a.Ping)
+	case a.Neighbors != nil:
+		a.try, a.expected = with(r.neighbors, a.Neighbors), neighborsExpectation(*a.Neighbors)
+		return r.findNodes(a.Neighbors.Nodes...)
+	case a.Route != nil:
+		a.try, a.expected = with(r.route, a.Route), routeExpectation(*a.Route)
+		return errors.Join(r.findNodes(a.Route.Nodes...), r.prepareDestinations(ctx, a.Route.To))
+	case a.Path != nil:
+		a.try, a.expected = with(r.path, a.Path), pathExpectation(*a.Path)
+		return errors.Join(r.findNodes(a.Path.From), r.prepareDestinations(ctx, a.Path.To))
 	case a.Survives != nil:
 		sweep, err := r.prepareSweep(ctx, a.Step)
 		a.try, a.expected, a.retriesItself = sweep.run, "reachability to return after each failure", true

@@ -3,6 +3,8 @@ package verify
 import (
 	"fmt"
 	"strings"
+
+	"github.com/gns3kit/gns3kit/devicecfg/network"
 )
 
 // MaxOutputBytes is how much of a failed step's last output a report keeps.
@@ -29,10 +31,12 @@ type Result struct {
 	Tries  int    `json:"tries,omitempty"`
 	Detail string `json:"detail,omitempty"`
 	// Expected, Error and Output, which is that of the last try, are set for a failure.
-	Expected string   `json:"expected,omitempty"`
-	Error    string   `json:"error,omitempty"`
-	Output   string   `json:"output,omitempty"`
-	Outages  []Outage `json:"outages,omitempty"`
+	Expected string `json:"expected,omitempty"`
+	Error    string `json:"error,omitempty"`
+	Output   string `json:"output,omitempty"`
+	// Diagnosis is that of the moment in which a check failed.
+	Diagnosis *network.Diagnosis `json:"diagnosis,omitempty"`
+	Outages   []Outage           `json:"outages,omitempty"`
 }
 
 // Outage is what one failure of a survives step did.
@@ -131,7 +135,10 @@ func (r Result) failure() string {
 	if r.Output != "" {
 		text += "last output:\n" + indent(r.Output, "  ")
 	}
-	return text + r.outages()
+	if text += r.outages(); r.Diagnosis != nil {
+		text += "diagnosis:\n" + indent(r.Diagnosis.String(), "  ")
+	}
+	return text
 }
 
 func (r Result) outages() (text string) {

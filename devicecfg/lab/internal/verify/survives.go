@@ -95,7 +95,7 @@ func (r *runner) linksAcross(group [2][]labfile.Endpoint) (links []gns3client.Li
 }
 
 func (s *sweep) run(ctx context.Context) outcome {
-	state, err := s.read(ctx, []network.Kind{network.KindInterfaces})
+	state, err := s.Read(ctx, []network.Kind{network.KindInterfaces})
 	if err != nil {
 		return outcome{err: err}
 	}
@@ -107,6 +107,7 @@ func (s *sweep) run(ctx context.Context) outcome {
 	}
 	if before := s.awaitBaseline(ctx, state); before.err != nil {
 		before.err = fmt.Errorf("even with nothing failed: %w", before.err)
+		before.diagnosis = s.diagnose(ctx, before.from, before.to).diagnosis
 		return before
 	}
 	var result outcome
@@ -119,6 +120,7 @@ func (s *sweep) run(ctx context.Context) outcome {
 		}
 		if err != nil {
 			result.err, result.leftChanged = fmt.Errorf("%s: %w", next, err), true
+			result.diagnosis = s.diagnose(ctx, "", "").diagnosis
 			return result
 		}
 	}
@@ -168,8 +170,9 @@ func (s *sweep) usualPairs(state *network.Network) (pairs []pair) {
 			nodes = append(nodes, node)
 		}
 	}
+	fileRoutes := s.fileRoutes()
 	for i, to := range nodes {
-		senders := slices.DeleteFunc(slices.Clone(nodes), func(from *network.Node) bool { return from == to || !s.shouldReach(from.Name, to.Name) })
+		senders := slices.DeleteFunc(slices.Clone(nodes), func(from *network.Node) bool { return from == to || fileRoutes && !s.Reaches(from.Name, to.Name) })
 		if slices.ContainsFunc(senders, s.isHost) {
 			senders = slices.DeleteFunc(senders, func(from *network.Node) bool { return !s.isHost(from) })
 		}
@@ -181,8 +184,12 @@ func (s *sweep) usualPairs(state *network.Network) (pairs []pair) {
 	return pairs
 }
 
-// shouldReach expects all of a network whose routing the file does not describe.
-func (s *sweep) shouldReach(from, to string) bool { return !s.HasIntent || s.Reaches(from, to) }
+// fileRoutes reports whether the file's own routing protocols say who should reach whom. Otherwise all should.
+func (s *sweep) fileRoutes() bool {
+	return s.Wanted != nil && slices.ContainsFunc(s.Wanted.Nodes, func(node *network.Node) bool {
+		return node.OSPF != nil || node.OSPF6 != nil || node.ISIS != nil || node.BGP != nil
+	})
+}
 
 // fail measures one fault and mends it. An error means that the lab may not be as it was.
 func (s *sweep) fail(ctx context.Context, f fault) (Outage, error) {
@@ -255,7 +262,7 @@ func (s *sweep) around(f fault) (names []string) {
 }
 
 func (s *sweep) countSessions(ctx context.Context, names []string) (up int, err error) {
-	state, err := s.read(ctx, []network.Kind{network.KindNeighbors}, names...)
+	state, err := s.Read(ctx, []network.Kind{network.KindNeighbors}, names...)
 	if err != nil {
 		return 0, err
 	}

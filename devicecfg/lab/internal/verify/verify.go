@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gns3kit/gns3kit/devicecfg"
+	"github.com/gns3kit/gns3kit/devicecfg/lab/internal/survey"
 	"github.com/gns3kit/gns3kit/devicecfg/network"
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
@@ -17,18 +18,10 @@ import (
 // retryPause is the rest between tries of a check. Devices announce nothing, so asking again is the only way.
 const retryPause = 200 * time.Millisecond
 
-// Lab is a running project to test.
+// Lab is a running project to test. Its Targets hold every node; one that has no command line says so in its Err.
 type Lab struct {
-	Client *gns3client.Client
-	Pool   *devicecfg.Pool
-	Graph  gns3client.Graph
-	// Targets holds the project's nodes by name. One that has no command line says so in its Err.
-	Targets map[string]devicecfg.Target
-	// Wanted is the network that the file describes, if there is one.
-	Wanted *network.Network
-	// Reaches reports whether the file's routing should connect two nodes. HasIntent is set if the file describes any.
-	Reaches   func(from, to string) bool
-	HasIntent bool
+	survey.Lab
+	Graph gns3client.Graph
 	// Reconfigure is given nodes that have restarted, and returns those that needed their configuration again.
 	Reconfigure func(ctx context.Context, nodes []string) ([]string, error)
 	// Progress, if set, is told of each step as it begins.
@@ -56,8 +49,9 @@ type outcome struct {
 	detail, output string
 	err            error
 	// from and to are the ends of a way that diagnosis should follow.
-	from, to string
-	outages  []Outage
+	from, to  string
+	diagnosis *network.Diagnosis
+	outages   []Outage
 	// leftChanged is set if a check could not undo what it did.
 	leftChanged bool
 }
@@ -144,6 +138,10 @@ func (r *runner) run(ctx context.Context, step action) (result Result, canGoOn b
 	result.Status, result.Expected, result.Error, result.Output = Failed, step.expected, last.err.Error(), excerpt(last.output)
 	if step.Within > 0 {
 		result.Expected += fmt.Sprintf(" within %v", step.Within)
+	}
+	if result.Diagnosis = last.diagnosis; last.diagnosis == nil && !step.Changes() && step.Survives == nil && ctx.Err() == nil {
+		r.progress("diagnosing")
+		result.Diagnosis = r.diagnose(ctx, last.from, last.to).diagnosis
 	}
 	return result, !step.Changes() && !last.leftChanged
 }
