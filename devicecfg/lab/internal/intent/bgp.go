@@ -168,7 +168,7 @@ func (r routing) announce(speakers, interior []*node) {
 	var others []netip.Prefix
 	for _, n := range interior {
 		if n.asn == 0 {
-			others = append(others, n.networks()...)
+			others, n.getsDefault = append(others, n.networks()...), true
 		} else {
 			others = append(others, n.loopback.addresses()...)
 		}

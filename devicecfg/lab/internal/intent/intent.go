@@ -61,8 +61,8 @@ type node struct {
 	routerID   netip.Addr
 	asn        uint32
 	sessions   []session
-	// sendsDefault is set on a border router whose IGP has routers without BGP.
-	sendsDefault bool
+	// sendsDefault is set on a border router whose IGP has routers without BGP, and getsDefault on those.
+	sendsDefault, getsDefault bool
 	// isASSplit is set if its AS has routers that no IGP connects to it.
 	isASSplit bool
 }

@@ -83,7 +83,7 @@ func (n *node) vars() templates.Vars {
 	}
 	return fields("name", n.Name, "hostname", hostname(n.Name), "platform", orNull(n.out.Platform), "role", string(n.out.Role),
 		"router_id", text(n.routerID), "loopback", text(loopback[ipv4].Addr()), "loopback6", text(loopback[ipv6].Addr()),
-		"gateway", text(n.gateways[ipv4]), "gateway6", text(n.gateways[ipv6]), "has_ipv6", hasIPv6,
+		"gateway", text(n.gateways[ipv4]), "gateway6", text(n.gateways[ipv6]), "has_ipv6", hasIPv6, "gets_default", n.getsDefault,
 		"addresses", addresses, "peers", peers,
 		"interfaces", each(n.interfaces, (*iface).vars), "loopbacks", each(n.allInterfaces()[:len(n.allInterfaces())-len(n.interfaces)], (*iface).vars),
 		"routes", each(n.out.Routes, routeVars),
@@ -173,6 +173,5 @@ func (n *node) bgpVars() any {
 			active = append(active, fields("name", string(name), "neighbors", append([]any{}, neighbors[family]...), "networks", append([]any{}, networks[family]...)))
 		}
 	}
-	return fields("asn", int64(n.asn), "reflector", isReflector(n),
-		"is_border", slices.ContainsFunc(n.sessions, func(s session) bool { return s.AS != n.asn }), "neighbors", append(append([]any{}, neighbors[ipv4]...), neighbors[ipv6]...), "families", active)
+	return fields("asn", int64(n.asn), "reflector", isReflector(n), "neighbors", append(append([]any{}, neighbors[ipv4]...), neighbors[ipv6]...), "families", active)
 }
