@@ -40,6 +40,7 @@ func labTools() []*tool {
 	return []*tool{
 		declare("lab_apply", destroys, labApplyHelp, applyLab).titled("Apply lab file").idempotent(),
 		declare("lab_test", destroys, labTestHelp, testLab).titled("Test lab"),
+		diagnoseTool(),
 		declare("lab_render", reads, "Show a lab file's addresses and configurations, with no server.", renderLab).titled("Render lab file"),
 		declare("lab_export", probes, "Write a project as a lab file, with its running configurations.", exportLab).titled("Export as lab file"),
 		declare("lab_diagram", reads, "Draw a project, with status and cut links, or a lab file.", drawLab).titled("Draw lab"),

@@ -31,13 +31,13 @@ var prompts = []prompt{
 	},
 	{
 		name: "troubleshoot_lab", description: "Find out why something in a lab does not work",
-		argument: "problem", argumentHelp: "The project, and what fails in it", needs: "device_show_run",
+		argument: "problem", argumentHelp: "The project, and what fails in it", needs: "lab_diagnose",
 		text: `Find the cause of this problem in a GNS3 lab: %q
 Change nothing until you have shown me the cause.
-1. Call node_list and link_list: look for stopped nodes, suspended links and filters.
-2. Go up the layers with device_show_run, asking all devices on the path in one call: interfaces and addresses, neighbours, routes both ways, then a ping hop by hop.
-3. If that does not settle it, use link_capture_start and link_capture_read on the suspect link, and stop the capture afterwards.
-4. Tell me the cause, the output that shows it, and the smallest change that would fix it.`,
+1. Call lab_diagnose on the project or, if there is one, its lab file. If the problem is that one node cannot reach another, give from and to.
+2. Its findings are causes, the likeliest first. If the network may still be converging, call it once more.
+3. Only for what it could not check, or cannot explain, go on with device_state and device_show_run, and then with link_capture_start and link_capture_read on the suspect link. Stop the capture afterwards.
+4. Tell me the cause, the evidence, and the smallest change that would fix it. If I agree, send the fix and call lab_diagnose again.`,
 	},
 	{
 		name: "backup_lab", description: "Save a lab's topology and running configurations",

@@ -149,7 +149,7 @@ func (d Diagnosis) Shorten(bytes int) Diagnosis {
 	}
 	if !fits() && len(d.Findings) > 0 {
 		f := &d.Findings[0]
-		f.Fix, f.FixOn, f.AlsoFix, f.Message = nil, "", nil, f.Message+" (the fix is too long for here: lab diagnose --all prints it)"
+		f.Fix, f.FixOn, f.AlsoFix, f.Message = nil, "", nil, f.Message+" (the fix is too long for here: ask for all to get it)"
 	}
 	return d
 }

@@ -10,6 +10,8 @@ type Policy struct {
 	Rules []PolicyRule `json:"rules,omitempty"`
 	// DefaultPermit is set where what no rule matches is let through.
 	DefaultPermit bool `json:"default_permit,omitempty"`
+	// Form is the platform's word for its syntax, where a type has several, such as standard or extended.
+	Form string `json:"form,omitempty"`
 }
 
 // Ref is how the rest of the model names the policy: its type, a space and its name.

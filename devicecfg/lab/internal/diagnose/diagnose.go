@@ -163,7 +163,7 @@ func (d *device) lookup(address netip.Addr) *network.Route {
 }
 
 func (d *device) dynamic() bool {
-	return d.OSPF != nil || d.OSPF6 != nil || d.ISIS != nil || d.BGP != nil
+	return d.OSPF != nil || d.OSPF6 != nil || d.ISIS != nil || d.BGP != nil || len(d.OtherProtocols) > 0
 }
 
 // findRoles goes by what a node does, since a router may stand in for a host and a Linux host for a router.

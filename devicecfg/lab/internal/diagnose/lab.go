@@ -36,16 +36,24 @@ func (a *Analysis) checkNodes() {
 			f.evidence, f.fix = []string{d.Unread[network.KindInterfaces]}, fixedBy(a.call("node_reload", "node_id="+d.Name))
 			d.down = a.report(f)
 		}
-		for _, kind := range Kinds() {
-			needed := kind == network.KindInterfaces || d.Role != network.Outside && !d.whole && (kind != network.KindNeighbors || d.dynamic())
-			if why := d.Unread[kind]; why == network.NotOnPlatform && needed {
-				a.skip(d, "gns3kit cannot read the %s of the platform %s", kind, d.Platform)
-				break
-			} else if why != "" && needed {
-				a.skip(d, "%s", why)
-				break
-			}
-		}
+		a.noteUnchecked(d)
+	}
+}
+
+func (a *Analysis) noteUnchecked(d *device) {
+	for _, protocol := range d.OtherProtocols {
+		a.skip(d, "its %s routes are traced, but the protocol's settings and neighbours are not judged", protocol)
+	}
+	for _, feature := range d.Unjudged {
+		a.skip(d, "%s is not judged", feature)
+	}
+	kind := first(Kinds(), func(kind network.Kind) bool {
+		return d.Unread[kind] != "" && !d.whole && (kind != network.KindNeighbors || d.dynamic())
+	})
+	if why := d.Unread[kind]; why == network.NotOnPlatform {
+		a.skip(d, "gns3kit cannot read the %s of the platform %s", kind, d.Platform)
+	} else if why != "" {
+		a.skip(d, "%s", why)
 	}
 }
 

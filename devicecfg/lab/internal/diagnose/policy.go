@@ -116,7 +116,8 @@ func (a *Analysis) denial(d *device, ref string, s subject, what string) (f faul
 		return fault{known: undefined}, true
 	}
 	policy := policies(d.Policies).find(ref)
-	if policy == nil || !s.prefix.IsValid() && !s.source.Is4() && !strings.HasSuffix(policy.Type, "6") {
+	// The type of a list for IPv6 packets ends in 6.
+	if policy == nil || s.source.Is6() && !strings.HasSuffix(policy.Type, "6") {
 		return f, false
 	}
 	permitted, rule := policies(d.Policies).permits(policy, s, 0)
@@ -134,7 +135,7 @@ func (a *Analysis) denial(d *device, ref string, s subject, what string) (f faul
 		f.evidence = []string{"the rule: " + policy.Rules[rule].Line}
 	}
 	if permitted == maybe {
-		f.weight, f.fix, f.unsure = 135, nil, true
+		f.weight, f.fix, f.unsure = 93, nil, true
 		f.message = fmt.Sprintf("%s on %s may deny %s: it has a condition that cannot be judged from here", ref, d.Name, what)
 	}
 	return f, true
@@ -151,7 +152,7 @@ func (d *device) permit(ref string, s subject, depth int) (steps []step) {
 		if permitted != no {
 			break
 		}
-		given := values{"name": policy.Name, "source": s.source.String(), "destination": s.destination.String(), "prefix": s.prefix.String(), "protocol": s.protocol}
+		given := values{"name": policy.Name, "form": policy.Form, "source": s.source.String(), "destination": s.destination.String(), "prefix": s.prefix.String(), "protocol": s.protocol}
 		if at >= 0 {
 			given["line"], given["sequence"] = policy.Rules[at].Line, text(policy.Rules[at].Sequence)
 			remove := d.do("remove_rule_"+policy.Type, "", given)
@@ -176,7 +177,10 @@ func (d *device) permit(ref string, s subject, depth int) (steps []step) {
 			added.Source, added.Destination = netip.PrefixFrom(s.source, s.source.BitLen()), netip.PrefixFrom(s.destination, s.destination.BitLen())
 		}
 		given["sequence"], policy.Rules = text(added.Sequence), append(slices.Clip(policy.Rules), added)
-		add := d.do("permit_"+policy.Type, "", given)
+		add := d.do("permit_"+policy.Type+"_"+policy.Form, "", given)
+		if add.lines == nil {
+			add = d.do("permit_"+policy.Type, "", given)
+		}
 		if !slices.ContainsFunc(add.lines, func(line string) bool { return strings.Contains(line, cmp.Or(s.destination, s.prefix.Addr()).String()) }) {
 			policy.DefaultPermit = true // the new rule names no address, as in a route map
 		}

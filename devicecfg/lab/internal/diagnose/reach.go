@@ -150,7 +150,7 @@ func (a *Analysis) expect(w *walk, from *device, to destination, must bool, symp
 		if e.causes == nil {
 			faults := a.blame(start, e, to)
 			if slices.ContainsFunc(faults, func(f fault) bool {
-				return f.unknowable || !must && f.deliberate && (f.weight == unexplained || a.weigh(f) > 1)
+				return f.unknowable || !must && f.deliberate && a.weigh(f) > 1
 			}) {
 				continue
 			}
@@ -222,7 +222,7 @@ func (d *device) hostCauses(family network.Family) (causes []*cause) {
 func (a *Analysis) suspectRoutes(e *ending, trail []*stage, to destination) (best []fault, weight int) {
 	last := e.stage
 	best, weight = []fault{{
-		kind: "route_missing", where: atNodes(last.device), weight: unexplained, deliberate: true,
+		kind: "route_missing", where: atNodes(last.device), weight: doubtful, deliberate: true,
 		message: fmt.Sprintf("a packet for %s ends at %s: %s", to, last.device.Name, e.text),
 	}}, 1000
 	consider := func(f fault) {

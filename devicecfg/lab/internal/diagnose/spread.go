@@ -36,8 +36,19 @@ const (
 	fromInternal = "internal"
 )
 
-// unexplained is the weight of a route that is missing though nothing is in its way.
-const unexplained = 140
+// unexplained is the weight of a route that is missing though nothing is in its way. It is light, so that a network
+// that is still converging is not told to announce the route in some other way as well, unless the model of the way is doubtful.
+const (
+	unexplained = 85
+	doubtful    = 140
+)
+
+func (l *label) doubtful() bool {
+	// Not every platform redistributes a connected network as a route of the protocol that runs on it.
+	twiceAtOrigin := l.before != nil && l.before.before != nil && l.before.before.protocol == network.Connected &&
+		l.device == l.before.before.device && l.protocol != l.before.protocol
+	return l.prefix.Bits() == 0 || twiceAtOrigin || l.before != nil && l.before.doubtful()
+}
 
 type routeState struct {
 	device   *device
@@ -80,9 +91,10 @@ func (a *Analysis) weigh(f fault) int {
 		return 1
 	}
 	switch c := a.byID[f.id()]; {
-	case c.has(f) && f.weight != unexplained:
+	case f.kind == "route_missing":
+	case c.has(f):
 		return 1
-	case c != nil && f.weight != unexplained:
+	case c != nil:
 		return f.weight - 10
 	}
 	return f.weight
@@ -139,8 +151,14 @@ func (s *spread) denials(d *device, prefix netip.Prefix, where string, refs ...s
 }
 
 func (s *spread) missing(l *label) fault {
+	if slices.Contains(l.device.OtherProtocols, l.protocol) {
+		return fault{
+			kind: "route_missing", where: atNodes(l.device, l.before.device), weight: unexplained, deliberate: true,
+			message: fmt.Sprintf("%s does not learn %s from %s by %s, whose settings are not judged", l.device.Name, l.prefix, l.before.device.Name, l.protocol),
+		}
+	}
 	return fault{
-		kind: "route_missing", where: atNodes(l.device), weight: unexplained,
+		kind: "route_missing", where: atNodes(l.device), weight: max(unexplained, doubtful*boolInt(l.doubtful())),
 		// Nothing keeps a route from the other routers of its own area, so there it must arrive.
 		deliberate: l.protocol == network.BGP || l.protocol == network.ISIS && processLevel(l.device.Node) != "2" || l.scope == external || l.crossedAreas(),
 		message:    fmt.Sprintf("%s has no route to %s, though nothing keeps it from coming by %s; the network may still be converging", l.device.Name, l.prefix, l.protocol),
@@ -255,6 +273,9 @@ func (s *spread) advance(l *label) {
 			s.enterIGP(g, l)
 		}
 	}
+	for _, protocol := range d.OtherProtocols {
+		s.byOtherProtocol(l, protocol)
+	}
 	switch {
 	case l.protocol == network.BGP:
 		s.announce(l)
@@ -262,6 +283,13 @@ func (s *spread) advance(l *label) {
 		s.enterBGP(l)
 	case d.missingBGP != nil:
 		s.toOutsiders(l, known([]*cause{d.missingBGP}))
+	}
+}
+
+// byOtherProtocol takes a protocol that the model lacks to carry any route over any link between two routers that run it.
+func (s *spread) byOtherProtocol(l *label, protocol network.Protocol) {
+	for _, j := range only(l.device.adjacent, func(j adjacency) bool { return slices.Contains(j.far.device.OtherProtocols, protocol) }) {
+		s.offer(l.in(j.far.device, protocol, ""), l, known(j.near.causesTo(j.far))...)
 	}
 }
 
@@ -341,7 +369,7 @@ func (s *spread) enterIGP(g igp, l *label) {
 	outside := l.in(d, g.protocol, external)
 	obstacles, configured := s.redistribute(l, g.redistributions(d), g.name)
 	if !configured {
-		obstacles = []fault{s.notRedistributed(l, g.name, g.do(d, nil, "redistribute", values{"from": string(l.protocol), "as": d.asText()}))}
+		obstacles = []fault{s.notRedistributed(l, g.name, g.do(d, nil, "redistribute", values{"from": string(l.protocol), "as": d.asText(), "from_process": d.processID(l.protocol)}))}
 	}
 	if origin := d.byName[l.scope]; l.protocol == network.Connected {
 		runs := func(other *device) bool { return g.runsOn(other.Node) }

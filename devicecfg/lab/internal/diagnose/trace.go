@@ -188,7 +188,7 @@ func (w *walk) route(s *stage, in *port) {
 		switch {
 		case out == nil || out.VRF != "" || out.NAT:
 			s.end(unknown, "it leaves by %s, which is not followed", next.Interface)
-		case !w.filters(s, chain, in, out) && !w.filters(s, out.FilterOut, in, out):
+		case !w.filters(s, chain, in, out) && (in == nil || !w.filters(s, out.FilterOut, in, out)):
 			w.send(s, out, next.Address)
 		}
 	}

@@ -96,6 +96,9 @@ state:
             - {match: '^ area \S+ export-list (?P<list>\S+)', set: {'areas[{area}].export': 'access-list{family|six} {list}'}}
         - {match: '^router ospf6$', at: ospf6, let: {family: ipv6}, then: *ospf}
 
+        - {match: '^router (?P<protocol>rip|ripng|eigrp|babel|openfabric)\b', set: {other_protocols: '{protocol}'}}
+        - {match: '^pbr-map ', set: {unjudged: policy routing}}
+
         - match: '^router isis (?P<id>\S+)$'
           at: isis
           set: {id: '{id}', level: 1-2, metric_style: wide}

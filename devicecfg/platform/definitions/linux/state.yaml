@@ -76,6 +76,14 @@ state:
       expect: 'forwarding:[01]$'
       lines: [{match: '/(?P<family>ipv[46])/conf/all/forwarding:0', set: {not_forwarding: '{family}'}}]
 
+    - command: ip rule show
+      kinds: [settings]
+      none: ['^$', 'not supported']
+      expect: '^0:'
+      lines:
+        - match: '^\d+:\s+from all lookup (local|main|default)$'
+        - {match: '^\d+:', set: {unjudged: policy routing}}
+
     # Without iptables, or the right to run it, only a real ping shows a filter.
     - command: iptables -S
       kinds: [settings]
