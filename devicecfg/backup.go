@@ -203,7 +203,11 @@ func (p *Pool) Diff(ctx context.Context, targets []Target, options DiffOptions) 
 		if err != nil {
 			return err
 		}
-		tree := configtree.Parse(s.conn.Platform, asSaved(s.target, saved[device], running))
+		if running = asSaved(s.target, saved[device], running); running == saved[device] {
+			result.Differs = new(false)
+			return nil
+		}
+		tree := configtree.Parse(s.conn.Platform, running)
 		if options.Partial {
 			for _, difference := range tree.Lacks(tree.Read(saved[device], configtree.Part)) {
 				result.Output += difference.String() + "\n"

@@ -78,19 +78,20 @@ func (p *Pool) handshake(ctx context.Context, server string) (func(), error) {
 }
 
 // droppedUnheard matches what SSH clients say of a server that hung up before the key exchange, so before any password.
-var droppedUnheard = lazyPattern(`(?i)(kex|ssh)_exchange_identification|banner exchange|Exceeded MaxStartups|Not allowed at this time|` +
-	`Connection reset by \S+ port|ssh: handshake failed: (EOF|.*connection reset|.*broken pipe)`)
+var droppedUnheard = lazyPattern(`(?i)(kex|ssh)_exchange_identification|banner exchange|Exceeded MaxStartups|\bEOF\b|connection reset by peer`)
 
-// jumpFailed matches a jump host's word that the device behind it cannot be reached, which then looks like a drop.
-var jumpFailed = lazyPattern(`open failed|stdio forwarding failed|Permission denied|Could not resolve|connect to host|Host key verification`)
+// gotFurther matches a question for a password, and a jump host's word that the device behind it cannot be reached.
+var gotFurther = lazyPattern(`(?i)password|open failed|forwarding failed|Permission denied|Could not resolve|connect to host|Host key`)
 
-func worthRetrying(err error) bool {
+// worthRetrying judges a failed attempt by its error and what had come over the connection.
+func worthRetrying(err error, ssh bool, output string) bool {
+	output += err.Error()
 	return errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) ||
-		droppedUnheard().MatchString(err.Error()) && !jumpFailed().MatchString(err.Error())
+		ssh && droppedUnheard().MatchString(output) && !gotFurther().MatchString(output)
 }
 
 // queued runs attempt, which connects to target, in its turn, and again if a busy server or machine turned it away.
-func (p *Pool) queued(ctx context.Context, target Target, attempt func() error) error {
+func (p *Pool) queued(ctx context.Context, target Target, attempt func() (output string, err error)) error {
 	server, queues := target.sshServer()
 	idleRetries, connected := 0, p.connected.Load()
 	for retries := 0; ; retries++ {
@@ -101,7 +102,7 @@ func (p *Pool) queued(ctx context.Context, target Target, attempt func() error) 
 				return err
 			}
 		}
-		err := attempt()
+		output, err := attempt()
 		leave()
 		if err == nil {
 			p.connected.Add(1)
@@ -111,7 +112,7 @@ func (p *Pool) queued(ctx context.Context, target Target, attempt func() error) 
 			idleRetries, connected = 0, now
 		}
 		pause := firstRetry << idleRetries
-		if !worthRetrying(err) || idleRetries == maxIdleRetries || retries == maxRetries || sleep(ctx, pause/2+rand.N(pause)) != nil {
+		if !worthRetrying(err, queues, output) || idleRetries == maxIdleRetries || retries == maxRetries || sleep(ctx, pause/2+rand.N(pause)) != nil {
 			return err
 		}
 		// A jump host that only the SSH configuration names is not known here, so all that were dropped share one queue.

@@ -79,12 +79,17 @@ func (r restoration) run(ctx context.Context) error {
 	if _, err := console.Script(&lenient, splitLines(r.saved)); err != nil {
 		return fmt.Errorf("nothing was sent: the backup's %w", err)
 	}
-	if !r.options.Force && len(configtree.Parse(conn.Platform, r.saved).Children) == 0 {
-		return errors.New("nothing was sent: the backup holds no configuration, so restoring it would remove everything")
-	}
-	running, err := r.read(ctx)
+	text, err := r.Running(ctx)
 	if err != nil {
 		return err
+	}
+	if text = asSaved(r.target, r.saved, text); text == r.saved && !r.options.DryRun {
+		r.result.Applied = new(0)
+		return r.conclude(ctx, "", nil)
+	}
+	running := configtree.Parse(conn.Platform, text)
+	if !r.options.Force && len(running.Children) > 0 && len(running.Read(r.saved, configtree.Whole).Children) == 0 {
+		return errors.New("nothing was sent: the backup holds no configuration, so restoring it would remove everything")
 	}
 	plan := r.plan(running)
 	if err = r.refusal(ctx, plan); err != nil || r.options.DryRun {
@@ -136,7 +141,11 @@ func (r restoration) converge(ctx context.Context, running *configtree.Tree) err
 		}
 		running, sent = readBack, append(sent, commands)
 	}
-	return r.conclude(ctx, running, failure)
+	remaining := running.Diff(r.saved)
+	if failure == nil && remaining != "" && (!r.options.KeepExtra || len(r.plan(running).Commands()) > 0) {
+		failure = errors.New("the configuration still differs from the backup; the output shows how")
+	}
+	return r.conclude(ctx, remaining, failure)
 }
 
 func (r restoration) read(ctx context.Context) (*configtree.Tree, error) {
@@ -172,19 +181,14 @@ func (r restoration) refusal(ctx context.Context, plan configtree.Plan) error {
 	return nil
 }
 
-func (r restoration) conclude(ctx context.Context, running *configtree.Tree, failure error) error {
-	remaining := running.Diff(r.saved)
+// conclude reports the diff that remains, and saves if all went well.
+func (r restoration) conclude(ctx context.Context, remaining string, failure error) error {
 	r.result.Differs, r.result.Saved = new(remaining != ""), new(false)
 	if remaining != "" {
 		r.result.Output = remaining
 	}
-	switch {
-	case failure != nil:
+	if failure != nil || !r.options.Save {
 		return failure
-	case remaining != "" && (!r.options.KeepExtra || len(r.plan(running).Commands()) > 0):
-		return errors.New("the configuration still differs from the backup; the output shows how")
-	case !r.options.Save:
-		return nil
 	}
 	return r.save(ctx, r.options.Changes, r.result)
 }

@@ -106,11 +106,14 @@ func (s *Session) connect(ctx context.Context) error {
 		}
 	}
 	s.pool.makeRoom()
-	return s.pool.queued(ctx, s.target, func() (err error) {
-		if s.conn, err = dial(ctx, s.target, wanted); err != nil {
-			return err
+	return s.pool.queued(ctx, s.target, func() (string, error) {
+		conn, err := dial(ctx, s.target, wanted)
+		if err != nil {
+			return "", err
 		}
-		return s.reach(ctx, wanted)
+		s.conn = conn
+		err = s.reach(ctx, wanted)
+		return conn.Recent(), err
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -59,7 +60,7 @@ func showOnAll(t *testing.T, env []string, rows []string, command string) {
 	shell.Env = harness.Environ(t, env)
 	output, err := shell.CombinedOutput()
 	if done := strings.Count(string(output), ": ok\n"); done != len(rows) || err != nil {
-		t.Errorf("%d of %d devices: %v\n%.3000s", done, len(rows), err, output)
+		t.Errorf("%d of %d devices: %v\n%.3000s", done, len(rows), err, regexp.MustCompile(`(?m)^.*: ok\n(  .*\n)*`).ReplaceAll(output, nil))
 	}
 }
 

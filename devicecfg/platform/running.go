@@ -64,8 +64,13 @@ type Running struct {
 	// Clears are commands that also remove the lines in their section that start with Write.
 	Clears Rules `yaml:"clears"`
 	// Permanent matches sections that may refuse removal, and so are emptied first.
+	// Virtual ones never do, and Kept lines stay while a section is emptied.
 	Permanent Patterns `yaml:"permanent"`
-	Lists     []List   `yaml:"lists"`
+	Virtual   Patterns `yaml:"virtual"`
+	Kept      Patterns `yaml:"kept"`
+	// Definitions are used by other lines, and so are made before them and removed after them.
+	Definitions Patterns `yaml:"definitions"`
+	Lists       []List   `yaml:"lists"`
 	// Ordered lines keep their order among those with the same first group. Write, if set, removes them all
 	// or, if it holds {number}, inserts one at that position.
 	Ordered Rules `yaml:"ordered"`

@@ -226,7 +226,9 @@ func (s *pair) provide(wanted *Node) {
 	}
 	start := len(s.changes)
 	add := change{stage: adding, section: s.want, command: wanted.Text, wanted: wanted}
-	hidden := matches(s.rules.Hidden, s.want.key, wanted.key)
+	// What a new section starts with is not known: an interface may come shut.
+	isNew := s.have.Parent == nil && s.want.Parent != nil && !matches(s.rules.Hidden, s.want.Parent.key, s.want.key)
+	hidden := !isNew && matches(s.rules.Hidden, s.want.key, wanted.key)
 	if words, negated := s.affirmed(wanted.key); negated {
 		if words = s.spell(s.want.key, words); s.redefines(words) {
 			return
@@ -348,8 +350,14 @@ func (s *pair) remove(found *Node, when stage, blocks bool) {
 	s.done[found] = true
 	negation := s.negation(found)
 	// Some sections, such as a physical interface, can only be emptied.
-	if negation == "" || s.rules.Permanent.Match(found.Text) {
-		s.section(found, &Node{Text: found.Text, key: found.key, closer: found.closer, Parent: s.want}, true, s.cleared)
+	if negation == "" || s.rules.Permanent.Match(found.Text) && !s.rules.Virtual.Match(found.Text) {
+		emptied := &Node{Text: found.Text, key: found.key, closer: found.closer, Parent: s.want}
+		for _, line := range found.Children {
+			if negation != "" && s.rules.Kept.Match(line.key) {
+				emptied.add(*line)
+			}
+		}
+		s.section(found, emptied, true, s.cleared)
 	}
 	if negation == "" && matches(s.rules.Hidden, s.want.key, found.key) {
 		return

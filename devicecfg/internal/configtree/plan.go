@@ -46,10 +46,27 @@ func (t *Tree) Plan(wanted *Tree) Plan {
 		position[line] = len(position) + 1
 	}
 	slices.SortStableFunc(stages[last], func(a, b change) int { return cmp.Compare(position[b.found], position[a.found]) })
+	definitions, uses := t.partition(stages[adding])
+	stages[adding] = slices.Concat(definitions, uses)
+	definitions, uses = t.partition(stages[last])
+	stages[last] = slices.Concat(uses, definitions)
 	if plan.changes = slices.Concat(stages[first], stages[adding], stages[last]); !t.rules.AddFirst {
 		plan.changes = slices.Concat(stages[first], stages[last], stages[adding])
 	}
 	return plan
+}
+
+// partition returns the changes to definitions, such as access lists, and the changes to what may use them.
+func (t *Tree) partition(changes []change) (definitions, uses []change) {
+	for _, c := range changes {
+		// Only the renumbering of a list concerns no line.
+		if line := cmp.Or(c.wanted, c.found); line == nil || t.rules.Definitions.Match(line.path()[0].key) {
+			definitions = append(definitions, c)
+		} else {
+			uses = append(uses, c)
+		}
+	}
+	return definitions, uses
 }
 
 // blockedBy returns a test for whether a line that goes stands in the way of a new one in another section.

@@ -3,6 +3,8 @@ running:
   # Nothing marks its end.
   requires: '(?m)^!Command: show running-config'
   volatile: '^!(Command|Time|Running configuration last done|No configuration change)'
+  # Whether a port is up by default depends on its kind and on the system's settings.
+  hidden: []
   abbreviations:
     interfaces: [Ethernet, loopback, Vlan, port-channel, mgmt]
   sections:

@@ -1,6 +1,9 @@
 # What holds on every command line in Cisco's manner. Elsewhere none of it matches.
 running:
   permanent: '(?i)^(interface|line|vrf|user-interface) '
+  virtual: '(?i)^interface (loopback|vlan|tunnel|port-channel|bvi|\S+\.)\d'
+  kept: '^shutdown$'
+  definitions: '^(feature|(ip(v[46])? )?(access|prefix|community|as-path access)-list|bgp (as-path|\S*community-list)|route-map|vlan|vrf|ip vrf|key chain|class-map|policy-map|object(-group)?) '
   removes: {match: '^(?:no|undo) (.+)', write: '$1'}
   encoded: '\b(secret|password|key|key-string|md5|cipher|irreversible-cipher) ([4-9]|sha512|cipher|hash) |\bencrypted'
   settings:
