@@ -206,13 +206,22 @@ func (s *pair) findCleared() {
 		}
 	}
 	for _, found := range s.extra {
-		s.done[found] = s.done[found] || covers(s.cleared, found) && !clearing[found] && !overwritten[found]
+		s.done[found] = s.done[found] || s.isCleared(found) && !clearing[found] && !overwritten[found]
 	}
+}
+
+// isCleared reports whether a line goes with another, be it one that sets something or one that turns it off.
+func (s *pair) isCleared(line *Node) bool {
+	if len(s.cleared) == 0 {
+		return false
+	}
+	words, _ := s.affirmed(line.key)
+	return covers(s.cleared, &Node{key: words})
 }
 
 // provide makes the section hold a wanted line.
 func (s *pair) provide(wanted *Node) {
-	if present := s.have.child(wanted.key); present != nil && !covers(s.cleared, present) {
+	if present := s.have.child(wanted.key); present != nil && !s.isCleared(present) {
 		if len(present.Children)+len(wanted.Children) > 0 {
 			s.section(present, wanted, s.exact || covers(s.redefined, wanted), s.cleared)
 		}

@@ -70,6 +70,8 @@ func TestPlans(t *testing.T) {
 		{"VLANs in Huawei's words", "huawei", "vlan batch 10 20 to 22", "vlan batch 10 20 to 21", "undo vlan batch 22"},
 		{"swapped entries", "frr", "ip prefix-list P seq 5 permit any|ip prefix-list P seq 10 deny 1.0.0.0/8", "ip prefix-list P seq 5 deny 1.0.0.0/8|ip prefix-list P seq 10 permit any",
 			"no ip prefix-list P seq 10 deny 1.0.0.0/8|ip prefix-list P seq 5 deny 1.0.0.0/8|ip prefix-list P seq 10 permit any"},
+		{"a neighbour that leaves its group is entered anew", "frr", "router bgp 1| neighbor a peer-group G| address-family ipv4 unicast|  no neighbor a activate", "router bgp 1| neighbor a remote-as 2| address-family ipv4 unicast|  no neighbor a activate",
+			"router bgp 1|no neighbor a peer-group G|neighbor a remote-as 2|address-family ipv4 unicast|no neighbor a activate|exit|exit"},
 		{"a route is replaced", "linux", "ip addr add 10.0.0.2/24 dev eth0|ip route add default via 10.0.0.1 dev eth0|ip link set eth0 mtu 1400", "ip a add 10.0.0.2/24 dev eth0|ip r add 0.0.0.0/0 via 10.0.0.9",
 			"ip r replace 0.0.0.0/0 via 10.0.0.9|ip link set eth0 mtu 1500"},
 		{"a PC loses what the text lacks", "vpcs", "ip 10.0.0.2/24 10.0.0.1|ip 2001:db8::2/64|set mtu 1400", "ip 10.0.0.2 10.0.0.1 24", "set mtu 1500|clear ipv6"},
