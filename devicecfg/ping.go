@@ -84,7 +84,7 @@ func (o PingOptions) command(on *platform.Platform, address string) (string, err
 	wait := max(o.Wait, time.Second)
 	// A ping that takes no count is listened to for as long as need be.
 	needsWait := wait > time.Second && !strings.Contains(command, "{wait") && !ping.Endless.Match(command) && (ping.Wait != "" || wait > usualListening)
-	var words string
+	var words strings.Builder
 	for _, option := range []struct {
 		asked      bool
 		text, what string
@@ -95,7 +95,7 @@ func (o PingOptions) command(on *platform.Platform, address string) (string, err
 		if option.asked && option.text == "" {
 			return "", fmt.Errorf("the ping of %s cannot %s", on.Name, option.what)
 		} else if option.asked {
-			words += " " + option.text
+			words.WriteString(" " + option.text)
 		}
 	}
 	if !strings.Contains(command, "{options}") {
@@ -104,7 +104,7 @@ func (o PingOptions) command(on *platform.Platform, address string) (string, err
 	return strings.NewReplacer("{address}", address, "{count}", strconv.Itoa(cmp.Or(o.Count, 3)), "{source}", o.Source,
 		"{wait}", strconv.Itoa(int(math.Ceil(wait.Seconds()))), "{wait_ms}", strconv.Itoa(int(wait.Milliseconds())),
 		"{size}", strconv.Itoa(o.Size), "{payload}", strconv.Itoa(o.Size-headers),
-	).Replace(strings.Replace(command, "{options}", words, 1)), nil
+	).Replace(strings.Replace(command, "{options}", words.String(), 1)), nil
 }
 
 func (s *Session) ping(ctx context.Context, address string, options PingOptions) (output string, received int, err error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/devicecfg/internal/configtree"
+	"github.com/gns3kit/gns3kit/devicecfg/lab/internal/verify"
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/gns3client/topology"
 	"github.com/gns3kit/gns3kit/gns3client/topology/labfile"
@@ -41,7 +42,7 @@ type device struct {
 
 func (d *device) report(change topology.Change, err error) {
 	if change.Name, change.Kind = d.name, cmp.Or(change.Kind, topology.OfNode); err != nil {
-		change.Error = err.Error()
+		change.Error = verify.ErrorText(err)
 	}
 	d.changes = append(d.changes, change)
 }

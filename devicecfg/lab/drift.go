@@ -8,6 +8,7 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg/internal/configtree"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 	"github.com/gns3kit/gns3kit/gns3client/topology"
+	"github.com/gns3kit/gns3kit/terminal/audit"
 )
 
 // drift is how a running configuration stands to the file and to what the last apply left.
@@ -29,7 +30,7 @@ func findDrift(on *platform.Platform, running, config string, noted topology.Nod
 	d.wanted = d.running.Read(config, configtree.Intent)
 	for _, difference := range d.running.Lacks(d.wanted) {
 		if difference.Found != "" {
-			d.contradictions = append(d.contradictions, difference.String())
+			d.contradictions = append(d.contradictions, audit.Mask(difference.String()))
 		}
 	}
 	present, current := linesOf(d.running), linesOf(d.wanted)
@@ -69,7 +70,7 @@ func quoteLines(lines []*configtree.Node) string {
 	var quoted []string
 	for _, line := range lines[:min(len(lines), shown)] {
 		text, _, _ := strings.Cut(line.Text, "\n")
-		text = fmt.Sprintf("%q", text)
+		text = fmt.Sprintf("%q", audit.Mask(text))
 		if line.Parent.Parent != nil && !slices.Contains(lines, line.Parent) {
 			text += " under " + line.Parent.Text
 		}

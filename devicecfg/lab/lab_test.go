@@ -2,6 +2,7 @@ package lab
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -81,6 +82,18 @@ func TestAVersion1RecordStillTellsWhatWasDropped(t *testing.T) {
 	}
 	if !findDrift(frr(t), running+"ip forwarding\n", "int eth0", noted).lost {
 		t.Error("a change since then is missed")
+	}
+}
+
+func TestReportsShowNoSecretAndAdviseNoAccept(t *testing.T) {
+	const before = "router bgp 1\n"
+	noted := topology.NodeRecord{Config: "c", Held: linesOf(configtree.Parse(frr(t), before)).pack()}
+	d := device{wanted: wanted{name: "r"}, ApplyOptions: ApplyOptions{Revert: true}}
+	d.reportExtras(findDrift(frr(t), before+" neighbor 10.0.0.1 password hunter2\n", before, noted), topology.Remove, errors.New("if it is, list it under accept"))
+	const want = `FAILED to remove lines on r ("neighbor 10.0.0.1 password <redacted>" under router bgp 1: added by hand): ` +
+		"if it is, add it to the notices in a platform file of your own"
+	if diff := cmp.Diff(want, d.changes[0].String()); diff != "" {
+		t.Error(diff)
 	}
 }
 

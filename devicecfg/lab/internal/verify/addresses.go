@@ -31,7 +31,10 @@ func (r *runner) readInterfaces(ctx context.Context, names []string) error {
 }
 
 func (r *runner) noteInterfaces(name string, node *network.Node) {
-	if node == nil || node.Stopped || node.Unread[network.KindInterfaces] != "" {
+	if r.unread[name] = "it is not running"; node != nil && !node.Stopped {
+		r.unread[name] = node.Unread[network.KindInterfaces]
+	}
+	if r.unread[name] != "" {
 		node = nil
 	}
 	if r.found[name] = node; len(addressesOf(node, nil)) > 0 {

@@ -167,7 +167,7 @@ func (r *runner) restore(ctx context.Context) (failures []string) {
 	defer cancel()
 	note := func(what string, err error) {
 		if err != nil {
-			failures = append(failures, fmt.Sprintf("%s: %v", what, err))
+			failures = append(failures, what+": "+ErrorText(err))
 		}
 	}
 	note("captures", r.stopCaptures(ctx))

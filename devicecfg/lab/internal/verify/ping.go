@@ -62,9 +62,16 @@ func (r *runner) ping(ctx context.Context, ping labfile.Ping, onlyTry bool) outc
 		return outcome{err: err}
 	}
 	result := r.send(ctx, ping, probes, onlyTry)
+	for _, from := range ping.From {
+		if why := r.unread[from.Node]; result.err == nil && !ping.Reachable && why != "" && why != network.NotOnPlatform {
+			result.err = fmt.Errorf("no reply came, but it is not known whether %s has an address: %s", from.Node, why)
+		} else if why == network.NotOnPlatform {
+			result.detail = "the addresses of " + from.Node + " cannot be read, and were not checked"
+		}
+	}
 	if result.err != nil {
 		clear(r.found)
-	} else if len(probes) > 1 {
+	} else if len(probes) > 1 && result.detail == "" {
 		result.detail = fmt.Sprintf("%d pings", len(probes))
 	}
 	return result

@@ -2,7 +2,9 @@ package verify
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/gns3kit/gns3kit/devicecfg/network"
 )
@@ -163,4 +165,11 @@ func excerpt(text string) string {
 		return text
 	}
 	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", text[:half], len(text)-2*half, text[len(text)-half:]), "")
+}
+
+var acceptAdvice = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`list (it|the answer) under accept`) })
+
+// ErrorText is a device's failure for those who work from a lab file, which has no accept.
+func ErrorText(err error) string {
+	return acceptAdvice().ReplaceAllString(err.Error(), "add $1 to the notices in a platform file of your own")
 }

@@ -41,7 +41,9 @@ type runner struct {
 	wanted  map[string]*network.Node
 	// found holds nodes' interfaces until something may have changed; lastAddressed keeps those that had an address.
 	found, lastAddressed map[string]*network.Node
-	progress             func(message string)
+	// unread says why a node is nil in found.
+	unread   map[string]string
+	progress func(message string)
 }
 
 // outcome is what one try of a step found. It passed if err is nil.
@@ -95,7 +97,7 @@ func Run(ctx context.Context, lab Lab, file *labfile.File) (Report, error) {
 func newRunner(lab Lab) *runner {
 	r := &runner{
 		Lab: lab, nodes: map[string]gns3client.Node{}, links: map[labfile.Ends]gns3client.Link{}, captures: map[string]*capture{},
-		current: map[string]gns3client.Link{}, halted: map[string]bool{},
+		current: map[string]gns3client.Link{}, halted: map[string]bool{}, unread: map[string]string{},
 		wanted: map[string]*network.Node{}, found: map[string]*network.Node{}, lastAddressed: map[string]*network.Node{},
 		before: original{links: map[string]gns3client.Link{}, powered: map[string]bool{}, restarted: map[string]bool{}, configs: map[string]string{}, saved: map[string]bool{}},
 	}
@@ -135,7 +137,7 @@ func (r *runner) run(ctx context.Context, step action) (result Result, canGoOn b
 	if last.err == nil {
 		return result, true
 	}
-	result.Status, result.Expected, result.Error, result.Output = Failed, step.expected, last.err.Error(), excerpt(last.output)
+	result.Status, result.Expected, result.Error, result.Output = Failed, step.expected, ErrorText(last.err), excerpt(last.output)
 	if step.Within > 0 {
 		result.Expected += fmt.Sprintf(" within %v", step.Within)
 	}
