@@ -52,10 +52,10 @@ func findDrift(on *platform.Platform, running, config string, noted topology.Nod
 	return d
 }
 
-// linesWhere returns the running lines that pass the test, but for a section that holds a line that does not.
+// linesWhere returns the running lines that pass the test, but for defaults and a section that holds a line that does not.
 func (d drift) linesWhere(test func(*configtree.Node) bool) []*configtree.Node {
 	staying := linesOf(d.running.Without(test))
-	return slices.DeleteFunc(slices.Collect(d.running.All()), staying.has)
+	return slices.DeleteFunc(slices.Collect(d.running.All()), func(line *configtree.Node) bool { return staying.has(line) || d.running.IsDefault(line) })
 }
 
 // missing returns the file's lines that the device held after the last apply, and does not now.

@@ -85,6 +85,14 @@ func TestAVersion1RecordStillTellsWhatWasDropped(t *testing.T) {
 	}
 }
 
+func TestAnEmptiedInterfaceIsNoLeftover(t *testing.T) {
+	const running = "interface eth2\nexit\ninterface eth3\nexit\n"
+	sent := linesOf(configtree.Parse(frr(t), "interface eth2\n ip address 10.9.0.1/24\n")).pack()
+	if got := findDrift(frr(t), running, "", topology.NodeRecord{Config: "c", Lines: sent}); len(got.dropped)+len(got.foreign) > 0 {
+		t.Errorf("dropped %q, added by hand %q", texts(got.dropped), texts(got.foreign))
+	}
+}
+
 func TestReportsShowNoSecretAndAdviseNoAccept(t *testing.T) {
 	const before = "router bgp 1\n"
 	noted := topology.NodeRecord{Config: "c", Held: linesOf(configtree.Parse(frr(t), before)).pack()}
