@@ -47,6 +47,9 @@ func (n Node) Port(name string) (Port, error) {
 		if len(found) == 1 {
 			return found[0], nil
 		}
+		if len(found) > 1 && found[0].Name == found[1].Name {
+			return Port{}, fmt.Errorf("node %q has several ports named %q; give the adapter and port, such as %s or %s", n.Name, name, found[0].String(), found[1].String())
+		}
 		if len(found) > 1 {
 			return Port{}, fmt.Errorf("port %q of node %q could be %q or %q; write it out", name, n.Name, found[0].Name, found[1].Name)
 		}

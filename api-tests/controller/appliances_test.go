@@ -77,7 +77,7 @@ func (r roundTrip) run(name string, appliance gns3client.Appliance) {
 	template, err := r.client.Appliances.InstallFile(ctx, r.withPlaceholders(name, appliance), "", "")
 	r.check(err)
 	project := must(r.client.Projects.Create(ctx, name))
-	defer func() { _ = r.client.Projects.Delete(ctx, name) }() // only after a failure is it still there
+	defer func() { _ = r.client.Projects.Delete(ctx, name) }() // a failure may have left none
 	peer := gns3client.NodeSpec{Template: "FRR", Name: "peer", X: 200}
 	if template.Type == "iou" || template.Type == "dynamips" {
 		peer.Template = template.ID // for a serial port
@@ -85,20 +85,22 @@ func (r roundTrip) run(name string, appliance gns3client.Appliance) {
 	nodes, err := gns3client.All(r.client.Nodes.Create(ctx, project.ID, gns3client.NodeSpec{Template: template.ID, Name: "dut"}, peer))
 	r.check(err)
 	for _, port := range slices.CompactFunc([]gns3client.Port{nodes[0].Ports[0], nodes[0].Ports[len(nodes[0].Ports)-1]}, func(a, b gns3client.Port) bool { return a.Slot == b.Slot }) {
-		_, err = gns3client.All(r.client.Links.Create(ctx, project.ID, gns3client.LinkSpec{Ends: [2]gns3client.Endpoint{{Node: "dut", Port: port.Name}, {Node: "peer"}}}))
+		if slices.ContainsFunc(nodes[0].Ports, func(p gns3client.Port) bool { return p.Name == port.Name && p.Slot != port.Slot }) {
+			port.Name = port.String() // the appliance gives two ports one name
+		}
+		_, err = gns3client.All(r.client.Links.Create(ctx, project.ID, gns3client.Between("dut:"+port.Name, "peer")))
 		r.check(err)
 	}
 	original := r.describe(name)
-	withTemplate := r.export(name)
+	withTemplate, withoutTemplate := r.export(name, true), r.export(name, false)
 	if len(withTemplate.Nodes[0].Properties) > 0 {
 		r.Errorf("an unchanged node is exported with %v", withTemplate.Nodes[0].Properties)
 	}
 	r.check(r.client.Projects.Delete(ctx, name))
 	r.rebuild(withTemplate, original)
+	r.check(r.client.Projects.Delete(ctx, name))
 	_, err = r.client.Templates.Delete(ctx, template.ID)
 	r.check(err)
-	withoutTemplate := r.export(name)
-	r.check(r.client.Projects.Delete(ctx, name))
 	r.rebuild(withoutTemplate, original)
 }
 
@@ -120,6 +122,7 @@ func (r roundTrip) withPlaceholders(name string, appliance gns3client.Appliance)
 	if appliance.Dynamips["platform"] == "c3600" && appliance.Dynamips["chassis"] != "3660" {
 		appliance.Dynamips["slot0"] = "NM-4E" // these come with no port at all
 	}
+	appliance.PortNameFormat = strings.ReplaceAll(appliance.PortNameFormat, "{3}", "{port3}") // GNS3 refuses this one of its own
 	header := qcow2Header
 	if appliance.IOU != nil {
 		header = iouHeader
@@ -139,9 +142,15 @@ func (r roundTrip) withPlaceholders(name string, appliance gns3client.Appliance)
 	return path
 }
 
-func (r roundTrip) export(project string) *labfile.File {
+func (r roundTrip) export(project string, withTemplates bool) *labfile.File {
 	r.Helper()
-	file, _, err := topology.Export(r.Context(), r.client, must(topology.Read(r.Context(), r.client, project)))
+	live := must(topology.Read(r.Context(), r.client, project))
+	for i := range live.Nodes {
+		if !withTemplates {
+			live.Nodes[i].TemplateID = "" // 3.1 does not delete a template that is in use
+		}
+	}
+	file, _, err := topology.Export(r.Context(), r.client, live)
 	r.check(err)
 	file, err = labfile.Parse(string(must(file.Topology())), nil)
 	r.check(err)

@@ -83,6 +83,9 @@ func differingSettings(node gns3client.Node, template gns3client.Template) gns3c
 			settings[key] = ""
 		}
 	}
+	if preset, _ := template.Settings["slot0"].(string); preset == "" && settings["slot0"] == builtInCard(node) {
+		delete(settings, "slot0")
+	}
 	if node.Properties["use_default_iou_values"] == true {
 		delete(settings, "ram")
 		delete(settings, "nvram")

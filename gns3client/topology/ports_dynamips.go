@@ -33,6 +33,11 @@ var builtInCards = map[string]string{
 	"3660": "Leopard-2FE", "npe-g2": "C7200-IO-GE-E",
 }
 
+func builtInCard(node gns3client.Node) string {
+	of := func(key string) string { return builtInCards[fmt.Sprint(node.Properties[key])] }
+	return cmp.Or(of("chassis"), of("npe"), of("platform"))
+}
+
 func dynamipsPorts(node gns3client.Node) (ports []gns3client.Port) {
 	const slots, wicSlots, portsPerWIC = 7, 3, 16
 	text := func(key string) string { value, _ := node.Properties[key].(string); return value }
@@ -42,7 +47,7 @@ func dynamipsPorts(node gns3client.Node) (ports []gns3client.Port) {
 	for slot := range slots {
 		name := text(fmt.Sprint("slot", slot))
 		if slot == 0 {
-			name = cmp.Or(name, builtInCards[text("chassis")], builtInCards[text("npe")], builtInCards[text("platform")])
+			name = cmp.Or(name, builtInCard(node))
 		}
 		module, known := cards[name]
 		if name != "" && !known {
