@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"hash"
 	"io"
 	"net/http"
 	"path/filepath"
@@ -80,7 +79,7 @@ func (f localFile) emulator() string {
 func (f localFile) verify(ctx context.Context, expected string) (string, error) {
 	expected = strings.ToLower(strings.TrimSpace(expected))
 	sum := md5.New()
-	sinks, checked := []io.Writer{sum, newByteProgress(WithProgress(ctx, func(int, int) {}), 0)}, hash.Hash(sum)
+	sinks, checked := []io.Writer{sum, newByteProgress(WithProgress(ctx, func(int, int) {}), 0)}, sum
 	switch len(expected) {
 	case 0, hex.EncodedLen(md5.Size):
 	case hex.EncodedLen(sha256.Size):

@@ -88,9 +88,9 @@ func (c *Client) lockMachineWide(ctx context.Context, subject string) (release f
 	if release, err = c.acquire(ctx, subject, 1); err != nil {
 		return nil, err
 	}
-	cache, err := os.UserCacheDir()
+	cache, _ := os.UserCacheDir() // empty if there is none
 	folder := filepath.Join(cache, "gns3kit", "servers")
-	if err != nil || os.MkdirAll(folder, 0o700) != nil {
+	if usable := cache != "" && os.MkdirAll(folder, 0o700) == nil; !usable {
 		return release, nil
 	}
 	file := flock.New(filepath.Join(folder, fmt.Sprintf("%x", sha256.Sum256([]byte(c.URL()+" "+subject)))))

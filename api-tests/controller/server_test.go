@@ -79,7 +79,7 @@ var serverScenarios = []scenario{
 // addDisk stores a file that passes for a qcow2 image, and returns where it is and its checksum.
 func (l *lab) addDisk(name string) (path, checksum string) {
 	l.Helper()
-	content := []byte("QFI\xfb\x00\x00\x00\x03" + name)
+	content := []byte(qcow2Header + name)
 	path = filepath.Join(l.server.Dir, "images", "QEMU", name)
 	if l.server.Version == sandbox.V22 {
 		l.write(path, content)
@@ -145,6 +145,12 @@ func images(l *lab) {
 		l.requireFile(spare, true)
 		return
 	}
+	// The catalogue knows an image by its checksum, under whatever name the user has it.
+	l.ok("image_delete", args{"image_id": "dummy-2.qcow2"})
+	installed := l.ok("appliance_install", args{"path": l.localFile("download (1).bin", qcow2Header+"dummy-2.qcow2")}).Get("template.template_id").Str
+	l.get("/templates/"+installed).is("hda_disk_image", "dummy-2.qcow2")
+	l.http(http.MethodDelete, "/templates/"+installed, nil)
+
 	l.fails("appliance_install", args{"appliance_id": applianceID}, "one of these versions: 1, 2")
 	first := l.ok("appliance_install", args{"appliance_id": applianceID, "version": 1}).Get("template.template_id").Str
 	l.get("/templates/"+first).is("hda_disk_image", "dummy-1.qcow2")
