@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 )
 
 // LinkSpec describes a link to create.
@@ -39,11 +41,23 @@ func (s *LinkService) Create(ctx context.Context, project string, specs ...LinkS
 	}
 
 	results := PlanLinks(graph, specs)
+	var hung sync.Map // ids of the nodes on which the server has waited its two minutes in vain
 	results.run(ctx, parallel, func(i int) (err error) {
-		if _, err := s.c.checkFilters(ctx, results[i].Value.Filters); err != nil {
+		link := results[i].Value
+		if _, err := s.c.checkFilters(ctx, link.Filters); err != nil {
 			return err
 		}
-		results[i].Value, err = s.create(ctx, graph, results[i].Value)
+		for _, end := range link.Nodes {
+			if _, isHung := hung.Load(end.NodeID); isHung {
+				return fmt.Errorf("link %s was not attempted: node %q has stopped answering GNS3; close and open the project", link, graph.nodeByID(end.NodeID).Name)
+			}
+		}
+		results[i].Value, err = s.create(ctx, graph, link)
+		for _, end := range link.Nodes {
+			if err != nil && strings.Contains(err.Error(), "Timeout error") && strings.Contains(err.Error(), end.NodeID) {
+				hung.Store(end.NodeID, true)
+			}
+		}
 		return err
 	})
 	return results, nil

@@ -149,3 +149,17 @@ func TestManyNodesAreStoppedWithFewRoundTrips(t *testing.T) {
 		t.Errorf("the containers were not stopped first: %v", err)
 	}
 }
+
+func TestAHungSwitchCostsABatchOneTimeout(t *testing.T) {
+	f, links := newFake(t, "3.0.6"), "/v3/projects/"+projectID+"/links"
+	ports := []Port{{LinkType: "ethernet"}, {Slot: Slot{0, 1}, LinkType: "ethernet"}}
+	f.reply("GET "+nodesPath, []Node{{ID: "id-s", Name: "s", Status: Started, Ports: ports}, {ID: "id-r", Name: "r", Status: Started, Ports: ports}})
+	f.reply("GET "+links, []Link{})
+	f.mux.HandleFunc("POST "+links, func(w http.ResponseWriter, _ *http.Request) {
+		refuse(w, http.StatusConflict, "Timeout error for POST call to /ethernet_switch/nodes/id-s/adapters/0/ports/0/nio after 120s")
+	})
+	_, err := All(f.client(t, anyToken).Links.Create(t.Context(), projectID, Between("r", "s"), Between("r", "s")))
+	if wantError(t, err, `node "s" has stopped answering`); f.count("POST "+links) != 1 {
+		t.Errorf("%d requests", f.count("POST "+links))
+	}
+}

@@ -134,6 +134,30 @@ func TestCallsWrittenForGNS3sServiceFit(t *testing.T) {
 	}
 }
 
+func TestAnnotationsTellTheTruth(t *testing.T) {
+	want := map[string]string{
+		"node_list": "read-only", "terminal_screen": "read-only", "node_create": "additive", "node_wait": "additive", "node_console": "additive",
+		"device_show_run": "destructive", "device_config_send": "destructive", "device_config_backup": "destructive",
+		"node_file_write": "destructive", "node_stop": "destructive", "project_export": "destructive", "lab_test": "destructive",
+	}
+	titles := map[string]bool{"": true}
+	for _, tool := range listed(t, Options{}) {
+		name, title, got := gjson.Get(tool, "name").Str, gjson.Get(tool, "title").Str, "destructive"
+		if titles[title] {
+			t.Errorf("%s needs a title of its own, not %q", name, title)
+		}
+		titles[title] = true
+		if gjson.Get(tool, "annotations.readOnlyHint").Bool() {
+			got = "read-only"
+		} else if gjson.Get(tool, "annotations.destructiveHint").Type == gjson.False {
+			got = "additive"
+		}
+		if want[name] != "" && got != want[name] {
+			t.Errorf("%s is annotated as %s, but is %s", name, got, want[name])
+		}
+	}
+}
+
 func TestUnknownToolset(t *testing.T) {
 	if _, err := New(Options{Toolsets: []string{"nodes"}}); err == nil || !strings.Contains(err.Error(), `did you mean "node"?`) {
 		t.Errorf("got %v", err)

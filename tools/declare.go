@@ -27,8 +27,6 @@ const (
 	adds effect = "adds"
 	// destroys may delete, overwrite or stop something.
 	destroys effect = "destroys"
-
-	writes = destroys
 )
 
 type tool struct {

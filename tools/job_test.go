@@ -41,7 +41,7 @@ type workbench struct {
 
 func newWorkbench(t *testing.T) *workbench {
 	w := &workbench{t: t, cancelled: make(chan struct{}, 1)}
-	w.service = &Service{tools: append(jobTools(), declare("work", writes, "", w.work))}
+	w.service = &Service{tools: append(jobTools(), declare("work", adds, "", w.work))}
 	w.access = Access{Caller: w.service.NewCaller()}
 	server := w.service.MCPServer(func(context.Context, *mcp.CallToolRequest) Access { return w.access })
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{

@@ -22,7 +22,7 @@ import (
 )
 
 // sampleAppliances have between them every way of naming ports, and every emulator.
-var sampleAppliances = []string{"Cisco ASAv", "Cisco IOSv", "Cisco IOSvL2", "Juniper vMX vFP", "Cisco IOU L3", "Cisco 7200", "Cisco 3725", "Open vSwitch"}
+var sampleAppliances = []string{"Cisco ASAv", "Cisco IOSv", "Juniper vMX vFP", "Cisco IOU L3", "Cisco 7200", "Open vSwitch"}
 
 // Each router, switch and firewall of the server's catalogue is installed with placeholder images, linked by its first and
 // last port, exported, and built again with and without its template. GNS3KIT_ALL_APPLIANCES=1 takes all, on each release.

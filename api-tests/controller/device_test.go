@@ -13,7 +13,7 @@ var deviceScenarios = []scenario{
 	{name: "device", run: deviceEngine, tools: "node_wait vpcs_config_set device_show_run device_config_send " +
 		"device_config_backup device_config_diff device_config_restore device_state inventory_show"},
 
-	{name: "lab file", tools: "lab_apply lab_test lab_export lab_diagram", run: func(l *lab) {
+	{name: "lab file", tools: "lab_apply lab_test lab_export lab_diagram lab_render", run: func(l *lab) {
 		file := strings.Replace(`
 name: NAME
 topology:
@@ -28,6 +28,7 @@ tests:
     ping: {from: a, to: 10.0.0.2}
     within: 60s
 `, "NAME", l.name+"-file", 1)
+		l.ok("lab_render", args{"lab": file}).has("@this", "10.0.0.2")
 		id := l.ok("lab_apply", args{"lab": file}).Get("project_id").Str
 		l.deleteLater(id)
 		l.get("/projects/"+id+"/nodes").is("#.status", list("started", "started"))
