@@ -189,6 +189,9 @@ func (n Node) spelling(key string, value any) string {
 		return strings.TrimSuffix(text, ":latest")
 	case strings.HasSuffix(key, "image") || strings.HasSuffix(key, "path") || key == "initrd":
 		return fileName(text)
+	case key == "environment": // 3.1 takes the name of an IOL container's base configuration out of it
+		lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.HasPrefix(line, "GNS3_IOL_STARTUP_CONFIG=") })
+		return strings.Join(lines, "\n")
 	case key == "options":
 		return strings.Join(strings.Fields(accelerationOptions.Replace(text)), " ")
 	case strings.HasPrefix(key, "mac_addr"):

@@ -46,7 +46,7 @@ var coreTools = []string{
 	"node_list", "node_create", "node_delete", "node_start", "node_stop", "node_start_all", "node_stop_all", "node_wait",
 	"link_list", "link_create", "link_update", "link_delete",
 	"device_config_send", "device_show_run", "vpcs_config_set",
-	"lab_apply", "lab_test", "lab_diagram", "job_wait",
+	"lab_apply", "lab_test", "lab_diagnose", "lab_diagram", "job_wait",
 }
 
 // Toolsets lists the names that Options.Toolsets accepts.

@@ -12,7 +12,7 @@ import (
 
 // fieldsInput gives a tool the `fields` parameter when embedded in its input.
 type fieldsInput struct {
-	Fields []string `json:"fields,omitempty" help:"* for all"`
+	Fields []string `json:"fields,omitempty" help:"* is all"`
 }
 
 // view trims objects of one type to some of their fields; the zero view keeps them whole.

@@ -16,15 +16,15 @@ const (
 
 func jobTools() []*tool {
 	return []*tool{
-		declare("job_wait", reads, "Wait for a call that answered with a job_id, or read on where a result was cut.", jobWait).waitingItself().
+		declare("job_wait", reads, "Wait for a job_id, or read on where a result was cut.", jobWait).waitingItself().
 			titled("Wait for job"),
 	}
 }
 
 type jobWaitInput struct {
 	JobID  string `json:"job_id"`
-	Path   string `json:"path,omitempty" help:"From the cut marker"`
-	Offset int    `json:"offset,omitempty" help:"From the cut marker"`
+	Path   string `json:"path,omitempty"`
+	Offset int    `json:"offset,omitempty"`
 	Cancel bool   `json:"cancel,omitempty" help:"Stop the work and return what it did"`
 }
 

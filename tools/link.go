@@ -11,7 +11,7 @@ func linkTools() []*tool {
 	return []*tool{
 		declare("link_list", reads, "List links.", linkList).titled("List links"),
 		declare("link_get", reads, "Get one link.", linkGet).titled("Get link"),
-		declare("link_create", adds, "Connect two nodes by endpoints or nodes, or many pairs with links.", linkCreate).
+		declare("link_create", adds, "Connect two nodes by endpoints, or many pairs with links.", linkCreate).
 			titled("Create links"),
 		declare("link_delete", destroys, "Delete links.", linkDelete).titled("Delete links").idempotent(),
 		declare("link_update", destroys, "Cut, restore or impair a link. filters replaces the whole set, and {} clears it: delay [ms, jitter], "+
@@ -58,7 +58,7 @@ func linkAvailableFilters(ctx context.Context, c *call, in linkRef) ([]gns3clien
 
 type linkUpdateInput struct {
 	linkRef
-	Changes changes[gns3client.LinkUpdate] `json:"kwargs" rest:"true" help:"suspend (boolean), filters, link_style, nodes (their labels)"`
+	Changes changes[gns3client.LinkUpdate] `json:"kwargs" rest:"true" help:"suspend, filters, link_style, nodes (labels)"`
 }
 
 func linkUpdate(ctx context.Context, c *call, in linkUpdateInput) (gns3client.Link, error) {

@@ -74,7 +74,7 @@ func endpointOf(raw json.RawMessage) (gns3client.Endpoint, error) {
 
 type newLink struct {
 	Endpoints []string           `json:"endpoints,omitempty" help:"[\"r1:e0\",\"r2\"]; no port means the first free one"`
-	Nodes     linkNodes          `json:"nodes,omitempty" help:"Two {node_id, adapter_number, port_number}"`
+	Nodes     linkNodes          `json:"nodes,omitempty"`
 	Type      string             `json:"link_type,omitempty" enum:"ethernet,serial"`
 	Filters   gns3client.Filters `json:"filters,omitempty"`
 	Suspend   *bool              `json:"suspend,omitempty"`

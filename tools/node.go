@@ -13,9 +13,8 @@ func nodeTools() []*tool {
 	return []*tool{
 		declare("node_list", reads, "List nodes. More fields: ports, x, y, properties...", nodeList).titled("List nodes"),
 		declare("node_get", reads, "Get a node with its ports and properties.", nodeGet).titled("Get node"),
-		declare("node_create", adds, "Create a node from a template, or many with nodes; top-level values are their defaults. "+
-			"A name that exists is refused.", nodeCreate).titled("Create nodes"),
-		declare("node_delete", destroys, "Delete nodes with their links and files.", nodeDelete).titled("Delete nodes").idempotent(),
+		declare("node_create", adds, "Create a node from a template, or many with nodes; top-level values are their defaults.", nodeCreate).titled("Create nodes"),
+		declare("node_delete", destroys, "Delete nodes with links and files.", nodeDelete).titled("Delete nodes").idempotent(),
 		declare("node_update", destroys, "Change a node. Stop it before renaming it or changing its hardware.", nodeUpdate).titled("Update node").idempotent(),
 		declare("node_start", adds, "Start or resume nodes; node_wait waits for their boot.", nodePower(gns3client.Start)).
 			titled("Start nodes").idempotent(),
@@ -83,7 +82,7 @@ func nodeGet(ctx context.Context, c *call, in nodeViewInput) (out trimmed, err e
 type newNode struct {
 	Template   string                `json:"template_id,omitempty" alias:"template"`
 	Name       string                `json:"name,omitempty"`
-	X          *int                  `json:"x,omitempty" help:"Pixels; default: a free place"`
+	X          *int                  `json:"x,omitempty" help:"Default: a free place"`
 	Y          *int                  `json:"y,omitempty"`
 	Compute    string                `json:"compute_id,omitempty"`
 	Properties gns3client.Properties `json:"properties,omitempty"`

@@ -42,13 +42,9 @@ func TestAppliancesRoundTrip(t *testing.T) {
 			if len(appliances) < len(sampleAppliances) {
 				t.Fatalf("the catalogue has only %d of the appliances", len(appliances))
 			}
-			passed := 0
 			for i, appliance := range appliances {
-				if t.Run(appliance.Name, func(t *testing.T) { roundTrip{t, trip.client}.run(fmt.Sprint("appliance-", i), appliance) }) {
-					passed++
-				}
+				t.Run(appliance.Name, func(t *testing.T) { roundTrip{t, trip.client}.run(fmt.Sprint("appliance-", i), appliance) })
 			}
-			t.Logf("%d of %d appliances round-trip", passed, len(appliances))
 		})
 	}
 }
@@ -194,6 +190,9 @@ func (r roundTrip) rebuild(file *labfile.File, original map[string]any) {
 func (r roundTrip) describe(project string) map[string]any {
 	graph := must(r.client.Projects.Graph(r.Context(), project))
 	node := must(graph.Node("dut"))
+	for _, adapter := range node.CustomAdapters {
+		maps.DeleteFunc(adapter, func(_ string, value any) bool { return value == nil })
+	}
 	facts := maps.Clone(node.Properties)
 	for key := range strings.FieldsSeq("console_type aux_type console_auto_start port_name_format port_segment_size first_port_name custom_adapters") {
 		facts[key] = fmt.Sprint(node.Setting(key))

@@ -13,7 +13,7 @@ var deviceScenarios = []scenario{
 	{name: "device", run: deviceEngine, tools: "node_wait vpcs_config_set device_show_run device_config_send " +
 		"device_config_backup device_config_diff device_config_restore device_state inventory_show"},
 
-	{name: "lab file", tools: "lab_apply lab_test lab_export lab_diagram lab_render", run: func(l *lab) {
+	{name: "lab file", tools: "lab_apply lab_test lab_export lab_diagram lab_render lab_diagnose", run: func(l *lab) {
 		file := strings.Replace(`
 name: NAME
 topology:
@@ -33,8 +33,9 @@ tests:
 		l.deleteLater(id)
 		l.get("/projects/"+id+"/nodes").is("#.status", list("started", "started"))
 		l.get("/projects/"+id+"/links").is("#", 1)
-		l.ok("lab_test", args{"lab": file}).has("@this", "a reaches b")
+		l.ok("lab_test", args{"lab": file, "project_id": nil}).has("@this", "a reaches b")
 		l.ok("lab_apply", args{"lab": file, "test": true}).has("test.tests.0.status", "passed")
+		l.ok("lab_diagnose", args{"project_id": id})
 		l.ok("lab_export", args{"project_id": id}).has("@this", "10.0.0.2")
 		l.ok("lab_diagram", args{"project_id": id}).is("nodes", 2).is("links", 1)
 	}},

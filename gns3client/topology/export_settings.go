@@ -30,7 +30,7 @@ var exportedSettings = map[string]string{
 		console_resolution=1024x768 console_http_port=80 console_http_path=/`,
 	"iou": consoleSettings + `path ethernet_adapters serial_adapters use_default_iou_values ram nvram l1_keepalives`,
 	"dynamips": consoleSettings + `platform chassis npe midplane image ram nvram iomem idlepc idlemax=500 idlesleep=30 exec_area=64 mmap=true
-		sparsemem=true disk0 disk1 auto_delete_disks=false system_id=FTX0945W0MY slot0 slot1 slot2 slot3 slot4 slot5 slot6 wic0 wic1 wic2`,
+		sparsemem disk0 disk1 auto_delete_disks=false system_id=FTX0945W0MY slot0 slot1 slot2 slot3 slot4 slot5 slot6 wic0 wic1 wic2`,
 	"vpcs":               consoleSettings,
 	"ethernet_switch":    "ports_mapping",
 	"ethernet_hub":       "ports_mapping",
@@ -51,6 +51,9 @@ func exportSettings(ctx context.Context, client *gns3client.Client, node gns3cli
 	}
 	if template.ID != "" {
 		return settings, notes, nil
+	}
+	if isIOL(node) {
+		notes = append(notes, fmt.Sprintf("GNS3 does not say which base configuration node %q began with; add GNS3_IOL_STARTUP_CONFIG=FILE to its environment", node.Name))
 	}
 	// Without the base configuration that a template names, IOS starts in its setup dialog.
 	config, err := client.Nodes.StartupConfig(ctx, node)

@@ -75,8 +75,14 @@ func count(node gns3client.Node, key string, otherwise int) int {
 	return min(jsonvalue.Number(node.Properties[key]), maxAdapters)
 }
 
+// isIOL reports whether a container runs Cisco's IOL, for which GNS3 3.1 has ports like IOU's.
+func isIOL(node gns3client.Node) bool {
+	environment, _ := node.Properties["environment"].(string)
+	return strings.Contains(environment, "GNS3_IOL_RUNNER=")
+}
+
 func dockerPorts(node gns3client.Node) []gns3client.Port {
-	if environment, _ := node.Properties["environment"].(string); strings.Contains(environment, "GNS3_IOL_RUNNER=") {
+	if isIOL(node) {
 		return iouPorts(count(node, "adapters", 1), 0)
 	}
 	node.PortNameFormat, node.FirstPortName, node.PortSegmentSize = "eth{0}", "", 0
