@@ -81,8 +81,12 @@ type State struct {
 }
 
 // StateRules is the content of State. Over the platform that it is like, "reads" replaces the whole list, and
-// "words" and "fixes" replace entry by entry.
+// "parts", "words" and "fixes" replace entry by entry.
 type StateRules struct {
+	// Borrows names a platform whose state is extended, for one that is not like it on the console.
+	Borrows string `yaml:"borrows"`
+	// Parts are lists of rules that a rule can Use.
+	Parts map[string][]StateRule `yaml:"parts"`
 	// Role is router, host or switch. It says what the device is for; its ports say what it does with a frame.
 	Role  string               `yaml:"role"`
 	Reads []StateRead          `yaml:"reads"`
@@ -127,6 +131,8 @@ type StateRead struct {
 //
 // In JSON, every rule of a list is applied.
 type StateRule struct {
+	// Use stands for the rules of that part, and takes no other key.
+	Use   string   `yaml:"use"`
 	Match Patterns `yaml:"match"`
 	// Continue lets the following rules of the list see the line too.
 	Continue bool `yaml:"continue"`
@@ -173,15 +179,27 @@ func (a *Assignments) UnmarshalYAML(node *yaml.Node) error {
 func (s *State) UnmarshalYAML(node *yaml.Node) error {
 	layers := append(slices.Clone(s.layers), node)
 	s.layers, s.rules = layers, sync.OnceValues(func() (*StateRules, error) {
-		var rules StateRules
-		for _, layer := range layers {
-			if err := layer.Load(&rules, yaml.WithKnownFields()); err != nil {
-				return nil, err
-			}
+		rules, err := loadState(layers)
+		if err != nil || rules.Borrows == "" {
+			return rules, err
 		}
-		return &rules, nil
+		lender, err := Lookup(rules.Borrows)
+		if err != nil {
+			return nil, fmt.Errorf("borrows: %w", err)
+		}
+		return loadState(slices.Concat(lender.State.layers, layers))
 	})
 	return nil
+}
+
+func loadState(layers []*yaml.Node) (*StateRules, error) {
+	var rules StateRules
+	for _, layer := range layers {
+		if err := layer.Load(&rules, yaml.WithKnownFields()); err != nil {
+			return nil, err
+		}
+	}
+	return &rules, nil
 }
 
 // Rules returns the content, which is empty for a platform that has none.

@@ -50,7 +50,7 @@ func compile(p *platform.Platform) (*Reader, error) {
 	}
 	reader := &Reader{platform: p.Name, source: source}
 	for _, one := range source.Reads {
-		compiled, err := compileRead(one, source.Words)
+		compiled, err := compileRead(one, source)
 		if err != nil {
 			return nil, fmt.Errorf("%q: %w", one.Command, err)
 		}
@@ -64,7 +64,7 @@ func compile(p *platform.Platform) (*Reader, error) {
 	return reader, nil
 }
 
-func compileRead(source platform.StateRead, words map[string][]platform.Rewrite) (read, error) {
+func compileRead(source platform.StateRead, all *platform.StateRules) (read, error) {
 	for _, kind := range source.Kinds {
 		if kind := network.Kind(kind); kind != network.KindSettings && !slices.Contains(network.StateKinds(), kind) {
 			return read{}, fmt.Errorf("%q is not a kind of state", kind)
@@ -78,8 +78,37 @@ func compileRead(source platform.StateRead, words map[string][]platform.Rewrite)
 	case len(source.Lines) > 0 && len(source.Expect) == 0 && !source.Strict:
 		return read{}, errors.New("lines needs expect or strict, or any text would pass for an empty table")
 	}
-	rules, err := compileRules(slices.Concat(source.Lines, source.JSON), len(source.Lines) > 0, reflect.TypeFor[network.Node](), words)
+	sources, err := withParts(slices.Concat(source.Lines, source.JSON), all.Parts, nil)
+	if err != nil {
+		return read{}, err
+	}
+	rules, err := compileRules(sources, len(source.Lines) > 0, reflect.TypeFor[network.Node](), all.Words)
 	return read{source, rules}, err
+}
+
+// withParts replaces each rule that uses a part by the part's rules. within are the parts that are being replaced.
+func withParts(rules []platform.StateRule, parts map[string][]platform.StateRule, within []string) (all []platform.StateRule, err error) {
+	for _, one := range rules {
+		var replacement []platform.StateRule
+		switch {
+		case one.Use == "":
+			one.Then, err = withParts(one.Then, parts, within)
+			replacement = []platform.StateRule{one}
+		case parts[one.Use] == nil:
+			err = fmt.Errorf("there is no part %q", one.Use)
+		case slices.Contains(within, one.Use):
+			err = fmt.Errorf("the part %q uses itself", one.Use)
+		case !reflect.DeepEqual(one, platform.StateRule{Use: one.Use}):
+			err = fmt.Errorf("the rule that uses %q can have no other key", one.Use)
+		default:
+			replacement, err = withParts(parts[one.Use], parts, append(slices.Clip(within), one.Use))
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, replacement...)
+	}
+	return all, nil
 }
 
 // Commands returns the commands that may be run for some kinds.
@@ -147,9 +176,9 @@ var errLacking = errors.New("the device has no such command")
 // take parses one answer, which came with an error if the device rejected the command.
 func (r read) take(output string, rejection error, node *network.Node, root *place) error {
 	switch {
-	case len(output) < maxNoneBytes && anyLine(output, r.Lacks):
+	case says(output, r.Lacks):
 		return errLacking
-	case strings.TrimSpace(output) == "" && r.None.Match(""), len(output) < maxNoneBytes && anyLine(output, r.None):
+	case says(output, r.None):
 		return nil
 	case rejection != nil:
 		return rejection
@@ -166,6 +195,11 @@ func (r read) take(output string, rejection error, node *network.Node, root *pla
 
 // maxNoneBytes is more than any answer takes to say that there is nothing.
 const maxNoneBytes = 4096
+
+// says reports whether a short answer has a line that matches, or is empty where that does.
+func says(output string, patterns platform.Patterns) bool {
+	return strings.TrimSpace(output) == "" && patterns.Match("") || len(output) < maxNoneBytes && anyLine(output, patterns)
+}
 
 func anyLine(text string, patterns platform.Patterns) bool {
 	for line := range strings.SplitSeq(text, "\n") {
