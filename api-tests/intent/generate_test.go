@@ -76,7 +76,7 @@ func (g *generator) system(prefix, asn string) (members, speakers []string) {
 		if i > 0 {
 			near := pick(*g, members...)
 			g.interiorLink(near, name, igp)
-			if settings += pick(*g, "", "", ", routes: {default: "+near+"}"); i > 1 && !isEdge {
+			if settings += pick(*g, "", "", fmt.Sprintf(", routes: {%s: %[1]s}", near)); i > 1 && !isEdge {
 				g.link(pick(*g, members...), name, "")
 			}
 		} else {

@@ -211,7 +211,9 @@ func readRules(t *testing.T) (rules ruleList) {
 }
 
 func (rules ruleList) explains(side, platform, statement string) bool {
-	return slices.ContainsFunc(rules, func(r rule) bool { return r.action == side && r.platform.MatchString(platform) && r.pattern.MatchString(statement) })
+	return slices.ContainsFunc(rules, func(r rule) bool {
+		return r.action == side && r.platform.MatchString(platform) && r.pattern.MatchString(statement)
+	})
 }
 
 // statements returns each line of a configuration behind its sections, in lower case and in the spelling that the rules agree on.

@@ -48,11 +48,11 @@ func mermaid(graph Graph) []byte {
 }
 
 func mermaidRows(first string, rows []string) string {
-	text := mermaidText(first)
+	texts := []string{mermaidText(first)}
 	for _, row := range rows {
-		text += "<br>" + mermaidText(row)
+		texts = append(texts, mermaidText(row))
 	}
-	return strings.TrimPrefix(text, "<br>")
+	return strings.TrimPrefix(strings.Join(texts, "<br>"), "<br>")
 }
 
 // mermaidText writes whatever Mermaid or a browser could take for markup as an entity code.

@@ -18,10 +18,11 @@ const (
 	MaxNodes       = 5000
 	MaxLinks       = 20000
 	// MaxRoutes counts the static routes of all nodes, and MaxTrunkVLANs the VLANs of all trunks.
-	MaxRoutes, MaxTrunkVLANs = 100_000, 100_000
-	MaxSteps                 = 5000
-	MaxNameLength            = 64
-	MaxRegexBytes            = 2000
+	MaxRoutes     = 100_000
+	MaxTrunkVLANs = 100_000
+	MaxSteps      = 5000
+	MaxNameLength = 64
+	MaxRegexBytes = 2000
 	// MaxCoordinate bounds x and y, which GNS3's canvas keeps within a few thousand.
 	MaxCoordinate = 1_000_000
 )

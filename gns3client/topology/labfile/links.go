@@ -158,10 +158,11 @@ func (d *decoder) inRow(e entry) iter.Seq[Ends] {
 	if e.Key == "ring" && len(members) > 2 {
 		members = append(members, members[0])
 	}
-	return func(yield func(Ends) bool) {
-		for i := 1; i < len(members) && yield(Ends{members[i-1], members[i]}); i++ {
-		}
+	var links []Ends
+	for i := 1; i < len(members); i++ {
+		links = append(links, Ends{members[i-1], members[i]})
 	}
+	return slices.Values(links)
 }
 
 func (d *decoder) mesh(e entry) iter.Seq[Ends] {
