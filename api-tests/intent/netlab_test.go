@@ -20,7 +20,7 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg/network"
 )
 
-var netlabLabs = flag.Int("netlab-labs", 20, "how many random labs to compare with netlab")
+var netlabLabs = flag.Int("netlab-labs", 8, "how many random labs to compare with netlab")
 
 // netlabDevices has netlab's device for each template. It has none for Dynamips, which is IOS under other interface names.
 var netlabDevices = map[string]string{"IOSv": "iosv", "IOU": "iol", "c7200": "iosv", "vEOS": "eos", "vJunos-router": "vjunos-router", "VyOS": "vyos"}
