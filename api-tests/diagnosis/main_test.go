@@ -150,10 +150,12 @@ func (l *running) diagnose(withFile bool, options lab.DiagnoseOptions) network.D
 }
 
 func (l *running) becomesHealthy(within time.Duration) (last network.Diagnosis, healthy bool) {
-	for deadline := time.Now().Add(within); time.Now().Before(deadline); time.Sleep(time.Second) {
-		if last = l.diagnose(true, lab.DiagnoseOptions{}); last.Healthy {
+	// Twice running, since a router may still renew its announcements just after the last neighbour has come up.
+	for deadline, before := time.Now().Add(within), false; time.Now().Before(deadline); time.Sleep(time.Second) {
+		if last = l.diagnose(true, lab.DiagnoseOptions{}); last.Healthy && before {
 			break
 		}
+		before = last.Healthy
 	}
 	return last, last.Healthy
 }

@@ -61,6 +61,7 @@ func TestPlantedFaults(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			l := start(t, name, seed)
+			time.Sleep(settling)
 			l.checkHealthy(results)
 			deck := l.deck()
 			for round := 1; time.Now().Before(deadline); round++ {

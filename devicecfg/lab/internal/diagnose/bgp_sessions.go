@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/netip"
 	"slices"
 
@@ -51,9 +52,7 @@ func (s *peering) source() netip.Addr {
 
 func (s *peering) do(name string, family network.Family, given values) step {
 	all := values{"as": text(s.device.BGP.AS), "peer": s.Name, "group": s.Group}
-	for name, value := range given {
-		all[name] = value
-	}
+	maps.Copy(all, given)
 	return s.device.do("bgp_"+name, family, all)
 }
 

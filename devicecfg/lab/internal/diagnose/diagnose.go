@@ -87,7 +87,9 @@ func New(input Input) *Analysis {
 		Input: input, byName: map[string]*device{}, owners: map[netip.Addr][]*port{}, byID: map[string]*cause{},
 		spreads: map[destination]*spread{}, walks: map[[2]netip.Addr]*walk{},
 	}
-	a.Wanted = cmp.Or(a.Wanted, &network.Network{})
+	if a.Wanted == nil || followsAMovedCable(a.Wanted, a.Found) {
+		a.Wanted, a.Reaches = &network.Network{}, nil
+	}
 	for _, node := range a.Found.Nodes {
 		a.addDevice(node)
 	}
@@ -99,6 +101,25 @@ func New(input Input) *Analysis {
 	a.checkNodes()
 	a.checkLinks()
 	return a
+}
+
+// followsAMovedCable reports whether the wanted network has been worked out from a mistake. A lab file that names no
+// ports takes them from the project, so a cable in the wrong port moves what is wanted there, and renumbers it.
+func followsAMovedCable(wanted, found *network.Network) bool {
+	cabled := map[network.Endpoint]bool{}
+	for _, link := range found.Links {
+		cabled[link.Ends[0]], cabled[link.Ends[1]] = true, true
+	}
+	return slices.ContainsFunc(found.Nodes, func(node *network.Node) bool {
+		inFile := cmp.Or(wanted.Node(node.Name), &network.Node{})
+		left := func(i network.Interface) bool {
+			return i.Port != "" && len(i.Addresses) > 0 && !cabled[network.Endpoint{Node: node.Name, Interface: i.Name}] && inFile.Interface(i.Name) == nil
+		}
+		bare := func(i network.Interface) bool {
+			return i.Port != "" && len(i.Addresses) == 0 && inFile.Interface(i.Name) != nil && len(inFile.Interface(i.Name).Addresses) > 0
+		}
+		return slices.ContainsFunc(node.Interfaces, left) && slices.ContainsFunc(node.Interfaces, bare)
+	})
 }
 
 // Check applies every rule.

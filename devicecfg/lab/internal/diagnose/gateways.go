@@ -112,7 +112,11 @@ func (p *port) gatewayFix(own netip.Prefix, right netip.Addr) func() []step {
 		return nil
 	}
 	d, family := p.device, network.FamilyOf(right)
-	if set := p.do("gateway", family, values{"address": own.String(), "gateway": right.String()}); set.lines != nil {
+	given := values{"address": own.String(), "gateway": right.String()}
+	if set := p.do("gateway_not_forwarding", family, given); set.lines != nil && slices.Contains(d.NotForwarding, family) {
+		return fixedBy(set)
+	}
+	if set := p.do("gateway", family, given); set.lines != nil {
 		return fixedBy(set)
 	}
 	return fixedBy(append(d.removeStatic(defaultPrefix(family)), d.addStatic(defaultPrefix(family), right))...)

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"fmt"
+	"maps"
 	"net/netip"
 	"slices"
 
@@ -86,9 +87,10 @@ func (g igp) do(d *device, p *port, name string, given values) step {
 	} else if g.isISIS() && d.ISIS != nil {
 		all["process"], all["level"] = d.ISIS.ID, d.ISIS.Level
 	}
-	for name, value := range given {
-		all[name] = value
+	if p != nil {
+		all["area"] = g.on(p.Interface).Area
 	}
+	maps.Copy(all, given)
 	if p != nil {
 		return p.do(g.kind+"_"+name, g.family, all)
 	}

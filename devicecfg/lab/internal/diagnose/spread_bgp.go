@@ -79,6 +79,8 @@ func (d *device) processID(protocol network.Protocol) string {
 		return d.OSPF6.ID
 	case protocol == network.ISIS && d.ISIS != nil:
 		return d.ISIS.ID
+	case protocol == network.BGP:
+		return d.asText()
 	}
 	return ""
 }

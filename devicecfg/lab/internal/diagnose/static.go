@@ -34,6 +34,9 @@ func (d *device) addStatic(prefix netip.Prefix, gateway netip.Addr) step {
 }
 
 func (d *device) remove(route network.Route) step {
+	if route.Line == "" {
+		return step{device: d} // it is not from a line that can be taken back
+	}
 	return d.do("remove_static", network.FamilyOf(route.Prefix.Addr()), values{"prefix": route.Prefix.String(), "line": route.Line})
 }
 
