@@ -97,7 +97,9 @@ func (l *running) on(node string, work func(*devicecfg.Session)) {
 	work(s)
 }
 
-func (l *running) address(host string) netip.Prefix { return l.state[host].Interface("eth0").Addresses[0] }
+func (l *running) address(host string) netip.Prefix {
+	return l.state[host].Interface("eth0").Addresses[0]
+}
 
 func (l *running) send(node string, lines []string) (err error) {
 	l.on(node, func(s *devicecfg.Session) {

@@ -49,7 +49,7 @@ func add(list reflect.Value, value string) error {
 		list.SetZero()
 		return nil
 	}
-	if numbers, isNumbers := list.Addr().Interface().(*[]int); isNumbers {
+	if numbers, isNumbers := reflect.TypeAssert[*[]int](list.Addr()); isNumbers {
 		return addRanges(numbers, value)
 	}
 	element := reflect.New(list.Type().Elem()).Elem()

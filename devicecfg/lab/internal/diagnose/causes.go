@@ -14,10 +14,8 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg/network"
 )
 
-// Catalogue lists the kinds of finding in the order in which they are reported: up the layers, and then
+// catalogue lists the kinds of finding in the order in which they are reported: up the layers, and then
 // the symptoms for which no cause was found.
-func Catalogue() []string { return slices.Clone(catalogue) }
-
 var catalogue = strings.Fields(`
 	node_missing node_stopped node_hung link_cut link_filtered link_miscabled link_missing interface_shutdown interface_absent
 	access_vlan_mismatch vlan_missing_from_trunk native_vlan_mismatch mtu_mismatch
@@ -206,16 +204,16 @@ func (a *Analysis) call(tool string, arguments ...string) step {
 
 // Call writes the shell command that runs a tool on a project, with arguments that are each KEY=VALUE.
 func Call(tool, project string, arguments ...string) string {
-	command := "gns3kit call " + tool
+	words := []string{"gns3kit", "call", tool}
 	for _, argument := range append([]string{"project_id=" + project}, arguments...) {
 		key, value, _ := strings.Cut(argument, "=")
 		if strings.ContainsAny(value, `{["`) && !strings.Contains(value, "'") {
-			command += " " + key + "='" + value + "'"
+			words = append(words, key+"='"+value+"'")
 		} else {
-			command += " " + key + "=" + shellquote.Join(value)
+			words = append(words, key+"="+shellquote.Join(value))
 		}
 	}
-	return command
+	return strings.Join(words, " ")
 }
 
 // placeholderKey is given to every end when keys differ, since a fix never repeats a device's own.

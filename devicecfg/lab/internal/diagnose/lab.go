@@ -326,7 +326,7 @@ func (a *Analysis) checkMTUs() {
 			if other == nil {
 				break
 			}
-			if wrong, right, _ := mtus.differ(p, other); !wrong.hasCause("mtu_mismatch") && !right.hasCause("mtu_mismatch") && !(wrong.ignoresMTU() && right.ignoresMTU()) {
+			if wrong, right, _ := mtus.differ(p, other); !wrong.hasCause("mtu_mismatch") && !right.hasCause("mtu_mismatch") && (!wrong.ignoresMTU() || !right.ignoresMTU()) {
 				a.reportOn(fault{
 					kind: "mtu_mismatch", where: atPorts(wrong, right), key: wrong.Name, cables: wrong.wayTo(right),
 					message:  fmt.Sprintf("the MTU is %d on %s and %d on %s", wrong.MTU, wrong, right.MTU, right),

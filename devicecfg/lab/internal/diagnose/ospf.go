@@ -66,7 +66,7 @@ func (a *Analysis) compareOSPF(g igp, j adjacency, all []*port) {
 	}
 
 	keys := func(p *port) network.Authentication { return g.on(p.Interface).Authentication }
-	if wrong, right, f, differs := authenticationFault(j.near, j.far, slices.Concat(all, segment, segment), keys, g.authenticateOSPF); differs && !(len(segment) == 2 && slices.ContainsFunc(right.igpCauses[g.protocol], isAuthentication)) {
+	if wrong, right, f, differs := authenticationFault(j.near, j.far, slices.Concat(all, segment, segment), keys, g.authenticateOSPF); differs && (len(segment) > 2 || !slices.ContainsFunc(right.igpCauses[g.protocol], isAuthentication)) {
 		f.kind, f.message = "ospf_authentication_mismatch", g.name+" authentication differs: "+f.message
 		report(wrong, right, f)
 	}

@@ -242,7 +242,7 @@ func (to destination) portOwner() string {
 // explainStray explains a packet for an address that no node that was read has.
 func (a *Analysis) explainStray(q *Question, start *stage) (causes []*cause) {
 	for _, e := range start.endings {
-		faults := append(e.faults, known(append(a.causesOf(q.to.address), e.stage.device.hostCauses(network.FamilyOf(q.to.address))...))...)
+		faults := slices.Concat(e.faults, known(a.causesOf(q.to.address)), known(e.stage.device.hostCauses(network.FamilyOf(q.to.address))))
 		if len(faults) == 0 && e.failure != unknown {
 			faults = []fault{{
 				kind: "no_route", where: atNodes(e.stage.device), key: "asked", evidence: []string{e.stage.device.Name + ": " + e.text},

@@ -356,7 +356,7 @@ func (s *spread) custom(origin *port, runs func(*device) bool, announces func(*p
 // weighOrigin makes a way of announcing a port lighter if the lab file has it, or the lab's other routers use it.
 func (s *spread) weighOrigin(f fault, wanted bool, custom int) fault {
 	f.weight += 100 - 5*cmp.Compare(custom, 0) - 50*boolInt(wanted)
-	f.deliberate = !wanted && !(s.to.unusual && custom >= 2)
+	f.deliberate = !wanted && (!s.to.unusual || custom < 2)
 	return f
 }
 

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"maps"
 	"net/netip"
 	"slices"
 
@@ -209,7 +210,7 @@ func (f *flooding) send(out *port, tag int, behind *way) {
 	for _, member := range out.members {
 		f.send(member, tag, behind)
 	}
-	if next := (arrival{out.far, tag}); out.cabled() && !f.seen[next] && !(f.intact && slices.ContainsFunc(out.cable.allCauses(), (*cause).blocking)) {
+	if next := (arrival{out.far, tag}); out.cabled() && !f.seen[next] && (!f.intact || !slices.ContainsFunc(out.cable.allCauses(), (*cause).blocking)) {
 		f.seen[next], f.seen[arrival{out, tag}], f.behind[next], f.queue = true, true, &way{out.cable, behind}, append(f.queue, next)
 	}
 }
@@ -293,9 +294,7 @@ func (p *port) wayTo(other *port) (cables []*cable) {
 	}
 	if p.ways == nil {
 		p.ways = flood(p, false).reached
-		for at, intact := range flood(p, true).reached {
-			p.ways[at] = intact
-		}
+		maps.Copy(p.ways, flood(p, true).reached)
 	}
 	for w := p.ways[other]; w != nil; w = w.before {
 		cables = append(cables, w.cable)

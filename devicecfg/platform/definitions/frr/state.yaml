@@ -208,6 +208,7 @@ state:
         - each: .
           key: prefix
           then:
+            - {when: '{prefix~^[^/]*$}', fail: the answer is not a table of routes}
             - each: .
               when: '{.selected}'
               at: 'routes[]'

@@ -34,7 +34,7 @@ state:
       none: '^$'
       strict: true
       lines:
-        - {match: '^', let: {default: 0.0.0.0/0}, continue: true}
+        - {match: '^(\w+ )?default\b', let: {default: 0.0.0.0/0}, continue: true}
         - &skipped {match: '^(local|broadcast|anycast|multicast|throw) '}
         - &discard
           match: '^(?:blackhole|unreachable|prohibit) (?P<prefix>\S+)(?:.* metric (?P<metric>-?\d+))?'
@@ -56,7 +56,7 @@ state:
       none: ['^$', 'not supported']
       strict: true
       lines:
-        - {match: '^', let: {default: '::/0'}, continue: true}
+        - {match: '^(\w+ )?default\b', let: {default: '::/0'}, continue: true}
         - *skipped
         # Old kernels list their own last resort.
         - match: '^unreachable default dev lo .*metric (-1|4294967295)'
