@@ -87,7 +87,10 @@ func TestWhatADeviceWouldMisreadIsNotSent(t *testing.T) {
 				"ip route 0.0.0.0 0.0.0.0 10.0.0.1", "ip route 10.0.0.0 255.255.255.0 Null0 200", "ip route 10.0.0.0/8 10.0.0.255 eth0.10 label 16/17 vrf red",
 				"do show running-config | include bgp", "bgp as-path access-list A permit ^(1|2)$", "! a | in a comment",
 			},
-			misread: []string{"ip route 10.0.0.0/8 10.1.0.300", "ip route 10.0.0.0/8 10.1.0.2/24", "ip route 10.78.0.0 255.0.255.0 Null0", "description a | include b"},
+			misread: []string{
+				"ip route 10.0.0.0/8 10.1.0.300", "ip route 10.0.0.0/8 10.1.0.2/24", "ip route 10.78.0.0 255.0.255.0 Null0", "description a | include b",
+				"ip ospf authentication-key ninechars",
+			},
 		},
 	} {
 		inBubble(t, fakedevice.Options{}, func(r *rig) {

@@ -49,6 +49,14 @@ func TestCase09LogLinesAnywhere(t *testing.T) {
 			r.applied()
 		})
 	})
+	t.Run("in a long answer", func(t *testing.T) {
+		rows := strings.Repeat("GigabitEthernet0/1 is up\nMar  1 was a Monday\n", 500)
+		messages := []string{linkLog, "Mar  1 00:01:02: STP: a new root", "%SYS-5-NOTE: done", "[  1.000000] eth0 is up"}
+		inBubble(t, fakedevice.Options{Commands: handlers{"show rows": prints(rows + strings.Join(messages, "\n") + "\n" + rows)}}, func(r *rig) {
+			result := r.succeeded(r.show("show rows"))
+			equal(r.T, []any{result.Output + "\n", result.Logs}, []any{rows + rows, messages})
+		})
+	})
 	t.Run("as wanted output", func(t *testing.T) {
 		const watch = `event syslog pattern "%LINK-3-UPDOWN: e0"`
 		split(t, fakedevice.Options{Commands: handlers{"show logging": prints(linkLog + "\n")}}, func(r *rig) {

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gorilla/websocket"
 
@@ -120,5 +121,26 @@ func TestConsoleIsLookedUpAgainWhenItMoves(t *testing.T) {
 	must(t, s.Close())
 	if err := s.Write(t.Context(), "z"); !errors.Is(err, terminal.ErrEnded) {
 		t.Errorf("after Close: %v", err)
+	}
+}
+
+func TestReconnectingBacksOff(t *testing.T) {
+	stopped, lookups, port := errors.New("the node is stopped"), 0, telnetPort(t, "old#")
+	s, err := terminal.OpenConsole(t.Context(), func(context.Context) (terminal.ConsoleAddress, error) {
+		if lookups++; lookups > 1 {
+			return terminal.ConsoleAddress{}, stopped
+		}
+		return terminal.ConsoleAddress{TelnetAddress: port}, nil
+	}, terminal.Options{Reconnect: true})
+	must(t, err)
+	defer s.Close()
+	must(t, s.Write(t.Context(), "x"))
+	<-s.Done()
+	for err == nil {
+		_, err = s.Read(t.Context(), terminal.Wait{Timeout: 3 * time.Second})
+	}
+	// After 0.5, 1.5 and 3 s, where a fixed pause would make it six times.
+	if !errors.Is(err, stopped) || lookups > 4 {
+		t.Errorf("%d lookups, then %v", lookups, err)
 	}
 }

@@ -72,6 +72,16 @@ func (p Patterns) Find(text string) (match, group string, found bool) {
 	return match, group, found
 }
 
+// Groups returns what the first pattern that matches captured, or nil.
+func (p Patterns) Groups(text string) []string {
+	for _, pattern := range p {
+		if captured := pattern.FindStringSubmatch(text); captured != nil {
+			return captured[1:]
+		}
+	}
+	return nil
+}
+
 // Index returns where the leftmost match starts, or -1.
 func (p Patterns) Index(text string) int {
 	first := -1

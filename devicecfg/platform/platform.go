@@ -6,6 +6,7 @@ package platform
 import (
 	"errors"
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -144,6 +145,15 @@ func is(line string, own Patterns, usual ...stream.Awaits) bool {
 // IsLog reports whether line is a log message from its first character.
 func (p *Platform) IsLog(line string) bool { return p.wholeLogs.Match(line) }
 
+// MayStartLog reports whether any log message could start with text.
+func (p *Platform) MayStartLog(text string) bool {
+	return slices.ContainsFunc(p.wholeLogs, func(log *regexp.Regexp) bool {
+		// An anchored pattern stops reading once it has failed.
+		reader := strings.NewReader(text)
+		return log.MatchReader(reader) || reader.Len() == 0
+	})
+}
+
 // Misread refuses a line that matches Command but not Form. Usage shows the form to the user.
 type Misread struct {
 	Command Patterns `yaml:"command"`
@@ -249,6 +259,9 @@ type Config struct {
 	// Staged, in a shell that has Commit, are the lines that wait for it. Without any, all do.
 	Staged  Patterns      `yaml:"staged"`
 	Replies []ScriptReply `yaml:"replies"`
+	// Repeats are list entries that the device drops in silence if the list has the same one under another number.
+	// The groups are the list, the number and the entry.
+	Repeats Patterns `yaml:"repeats"`
 	// Reason prints why a commit failed.
 	Reason string `yaml:"reason"`
 	// Committed must appear in the answer to a commit, where the platform confirms one.

@@ -39,6 +39,8 @@ type answer struct {
 	keepLogs bool
 	// isConfig is set for the running configuration, and disturbed once a log message may have landed in the output.
 	isConfig, disturbed bool
+	// logStarts says which beginnings of a line can be a log message's.
+	logStarts map[string]bool
 	// broken is the start of a line that a log message broke into.
 	broken string
 	// lookup is set once the device has taken the command for a host name, and stopped once it has been sent a break.

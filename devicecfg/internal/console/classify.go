@@ -58,14 +58,14 @@ func (c *Conn) logStart(line string) int {
 	if blank(line) {
 		return -1
 	}
-	if p.IsLog(line) || c.seen.log != "" && c.continuesLog(line) {
+	if c.mayBeLog(line) && p.IsLog(line) || c.seen.log != "" && c.continuesLog(line) {
 		return 0
 	}
 	if c.state < running {
 		return p.Logs.Index(line)
 	}
 	// Searching every line of a long answer would be slow.
-	if !c.answer.isConfig && !strings.Contains(line, c.prompt.host) && !strings.Contains(line, ": %") {
+	if !(c.answer.isConfig && strings.ContainsAny(line, ":%]")) && !strings.Contains(line, c.prompt.host) && !strings.Contains(line, ": %") {
 		return -1
 	}
 	at := p.Logs.Index(line)
@@ -78,6 +78,23 @@ func (c *Conn) logStart(line string) int {
 		return -1
 	}
 	return at
+}
+
+// mayBeLog spares a long answer most of the matching, as its lines start in few ways.
+func (c *Conn) mayBeLog(line string) bool {
+	const length, mostStarts = 8, 512
+	if len(line) <= length || !utf8.RuneStart(line[length]) || c.state < running || c.seen.lines < mostStarts {
+		return true
+	}
+	if c.answer.logStarts == nil {
+		c.answer.logStarts = map[string]bool{}
+	}
+	may, known := c.answer.logStarts[line[:length]]
+	if !known && len(c.answer.logStarts) < mostStarts {
+		may, known = c.Platform.MayStartLog(line[:length]), true
+		c.answer.logStarts[strings.Clone(line[:length])] = may
+	}
+	return may || !known
 }
 
 func (c *Conn) continuesLog(line string) bool {

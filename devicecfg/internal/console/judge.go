@@ -31,16 +31,22 @@ func (a *answer) findError(output string) error {
 
 // findUnanswered fails a short answer that only says that the thing asked about is not there.
 func (c *Conn) findUnanswered(output string) error {
-	p, lines := c.Platform, strings.SplitN(output, "\n", 2*errorDepth+1)
+	const mostLines = 40
+	p, lines := c.Platform, strings.SplitN(output, "\n", mostLines+1)
 	// In a shell the exit status decides, but vtysh exits with 0 after such an answer.
-	if len(lines) > 2*errorDepth || p.Status != "" && !strings.Contains(c.lastLine, "vtysh") {
+	if len(lines) > mostLines || p.Status != "" && !strings.Contains(c.lastLine, "vtysh") {
 		return nil
 	}
 	lines = slices.DeleteFunc(lines, func(line string) bool { return blank(line) || p.Notices.Match(line) || p.Running.Volatile.Match(line) })
-	if len(lines) == 0 || p.IsLog(lines[0]) || p.Answered.Match(lines[0]) || !p.Unanswered.Match(lines[0]) {
-		return nil
+	unanswered := func(line string) bool { return p.Unanswered.Match(line) && !p.Answered.Match(line) && !p.IsLog(line) }
+	// Each of a router's daemons may say so under its own heading.
+	informs := func(line string) bool {
+		return !unanswered(line) && (!strings.HasSuffix(line, ":") || strings.Contains(line, " "))
 	}
-	return reject(output)
+	if slices.ContainsFunc(lines, unanswered) && (!slices.ContainsFunc(lines, informs) || unanswered(lines[0]) && len(lines) <= 2*errorDepth) {
+		return reject(output)
+	}
+	return nil
 }
 
 // doubt is how sure the wording of an answer makes its verdict.

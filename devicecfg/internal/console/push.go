@@ -70,7 +70,10 @@ func (p *push) sendAll(ctx context.Context, steps []Step) error {
 			return err
 		}
 	}
-	return p.settle(ctx)
+	if err := p.settle(ctx); err != nil || len(p.Platform.Config.Repeats) == 0 {
+		return err
+	}
+	return p.findDropped(ctx, steps)
 }
 
 // preamble counts the steps that a script means to run before it enters configuration mode.

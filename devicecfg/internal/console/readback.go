@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -85,6 +86,47 @@ func (p *push) lookUp(ctx context.Context) (Presence, error) {
 		return presence, nil
 	}
 	return Untold, nil
+}
+
+// findDropped fails for the first list entry that the device took in silence and does not hold, as it repeats another.
+func (p *push) findDropped(ctx context.Context, steps []Step) error {
+	entries := map[string]Step{}
+	for _, step := range steps {
+		line, negated := strings.CutPrefix(strings.Join(strings.Fields(step.Text), " "), "no ")
+		if entry := p.Platform.Config.Repeats.Groups(line); entry != nil && !negated && !step.Optional {
+			entries[entry[0]+" seq "+entry[1]] = step
+		} else if negated {
+			maps.DeleteFunc(entries, func(place string, _ Step) bool {
+				return strings.HasPrefix(place+" ", line+" ") || strings.HasPrefix(line, place+" ")
+			})
+		}
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	command := p.Platform.Running.Command
+	if p.inConfig() {
+		command = p.Platform.Detect.InConfig + command
+	}
+	config, err := p.Run(ctx, command)
+	if err != nil {
+		return uncertainf("reading back the lists: %w", err)
+	}
+	numbers := map[string]string{}
+	for line := range strings.SplitSeq(config, "\n") {
+		if entry := p.Platform.Config.Repeats.Groups(line); entry != nil {
+			numbers[entry[0]+" "+entry[2]] = entry[1]
+		}
+	}
+	var first error
+	for _, step := range slices.SortedFunc(maps.Values(entries), func(a, b Step) int { return a.Number - b.Number }) {
+		entry := p.Platform.Config.Repeats.Groups(strings.Join(strings.Fields(step.Text), " "))
+		if other, held := numbers[entry[0]+" "+entry[2]]; held && other != entry[1] {
+			p.outcome.Applied--
+			first = cmp.Or(first, step.failed(fmt.Errorf("the device dropped it in silence, as entry %s says the same; the lines after it were sent", other)))
+		}
+	}
+	return first
 }
 
 // maxReadings is how often a configuration is read while log messages keep landing in it.

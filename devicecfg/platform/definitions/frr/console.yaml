@@ -35,6 +35,8 @@ misreads:
   - command: '\| '
     form: '^(do )?(sho?w?|list|find) '
     usage: it without "| ", which starts an output filter and cuts the line there
+  - command: '^ip ospf (authentication-key \S{9}|message-digest-key \d+ md5 \S{17})'
+    usage: a key of at most 8 characters, or 16 with md5, since the rest would be cut off
   # It takes a mistyped next hop for an interface, and ends a netmask at its first gap.
   - command: '^ip route [\d.]+(/\d+)? .'
     form: "^ip route [\\d.]+(/\\d+| (\
@@ -49,6 +51,7 @@ config:
   enters: '^(conf\w*( t\w*)?|(sudo )?vtysh)$'
   execs: '^(term\w* |clear )'
   leaves: '^end$'
+  repeats: '^(ip(?:v6)? prefix-list \S+) seq (\d+) ((?:permit|deny) .*)$'
 save:
   commands: [write memory]
   done: '\[OK\]|[Cc]onfiguration saved to'
