@@ -95,6 +95,7 @@ func TestAnAnswerThatNothingIsThereIsNoOutput(t *testing.T) {
 		"VLAN id 5 not found in current VLAN database":                               true,
 		"ZEBRA:\nZEBRA: 'route-map A' not found\nBGP:\nBGP: 'route-map A' not found": true,
 		"ZEBRA:\nZEBRA: 'route-map A' not found\nBGP:\nroute-map: A Invoked: 0":      false,
+		"{\n  \"warning\":\"View/Vrf is unknown\"\n}":                                true,
 		"% Network not in table":                                                     false,
 		"  Outgoing access list is not configured":                                   false,
 		"Port 1 is up\nLLDP is not enabled":                                          false,

@@ -13,7 +13,7 @@ import (
 	"github.com/gns3kit/gns3kit/terminal/stream"
 )
 
-// Platform is one kind of device command line. Lists of patterns extend those in common.yaml.
+// Platform is one kind of device command line. Lists of patterns extend those of the definition "common".
 type Platform struct {
 	Name string `yaml:"-"`
 	// Like names a platform whose definition this one starts from.

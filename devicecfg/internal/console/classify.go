@@ -65,7 +65,8 @@ func (c *Conn) logStart(line string) int {
 		return p.Logs.Index(line)
 	}
 	// Searching every line of a long answer would be slow.
-	if !(c.answer.isConfig && strings.ContainsAny(line, ":%]")) && !strings.Contains(line, c.prompt.host) && !strings.Contains(line, ": %") {
+	suspect := c.answer.isConfig && strings.ContainsAny(line, ":%]") || strings.Contains(line, c.prompt.host) || strings.Contains(line, ": %")
+	if !suspect {
 		return -1
 	}
 	at := p.Logs.Index(line)
@@ -159,7 +160,7 @@ func (c *Conn) awaits() (awaited, string) {
 	switch {
 	case p.Login.BootLoaders.Match(tail):
 		return aBootCommand, ""
-	case p.Login.NewPassword.Match(tail) && !(found && !blank(rest)):
+	case p.Login.NewPassword.Match(tail) && (!found || blank(rest)):
 		return aNewPassword, ""
 	case found && blank(rest) && !p.Questions.Match(tail):
 		return aCommand, prompt

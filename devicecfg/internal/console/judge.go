@@ -37,7 +37,9 @@ func (c *Conn) findUnanswered(output string) error {
 	if len(lines) > mostLines || p.Status != "" && !strings.Contains(c.lastLine, "vtysh") {
 		return nil
 	}
-	lines = slices.DeleteFunc(lines, func(line string) bool { return blank(line) || p.Notices.Match(line) || p.Running.Volatile.Match(line) })
+	lines = slices.DeleteFunc(lines, func(line string) bool {
+		return strings.Trim(line, "{} \t") == "" || p.Notices.Match(line) || p.Running.Volatile.Match(line)
+	})
 	unanswered := func(line string) bool { return p.Unanswered.Match(line) && !p.Answered.Match(line) && !p.IsLog(line) }
 	// Each of a router's daemons may say so under its own heading.
 	informs := func(line string) bool {

@@ -77,10 +77,11 @@ func (p *push) lookUp(ctx context.Context) (Presence, error) {
 		return Untold, nil
 	}
 	text, err := p.Run(ctx, command)
-	if Rejected(err) || err == nil && (blank(text) || p.findUnanswered(text) != nil) {
-		return Untold, nil
-	} else if err != nil {
+	if err != nil && !Rejected(err) {
 		return Untold, err
+	}
+	if shown := cmp.Or(err, p.findUnanswered(text)) == nil && !blank(text); !shown {
+		return Untold, nil
 	}
 	if presence := p.options.Lookup(p.Platform, text, p.script); presence == Present || !mayNotShow {
 		return presence, nil

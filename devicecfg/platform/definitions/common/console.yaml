@@ -46,6 +46,7 @@ unanswered:
   - '^\s*%'
   - '(?i)^ ?(\S.{0,80} )?(not (found|running|enabled|configured|active|started|initiali[sz]ed)|(does ?n.t|(does )?not) exists?|is (unknown|inactive))\b.{0,60}$'
   - '(?i)^ ?(\w+: )?(no such |(can.?t|cannot|could not|couldn.t|unable to) find |unknown (vrf|interface|instance)|no .{1,40} (process|instance|table for vrf)\b)'
+  - '^\s*"warning": ?".*(is unknown|not (found|running|enabled))'
 answered: '^% ?(Network|Subnet) not in table'
 refusals:
   - '(?i)\b(errors?|invalid|fail(s|ed|ure)?|reject(ed)?|refused|denied|cannot|can.t|could ?n.t|unable|illegal|overlaps?|conflicts?|ignor(ed|ing)|bad|abort(ed)?)\b'
