@@ -127,15 +127,10 @@ type Backups struct {
 	// Configs holds them by device name. Dir, as Backup wrote it, serves for the other devices.
 	Configs map[string]string
 	Dir     string
-	// builtin is set where Configs are renderings of a built-in template.
-	builtin bool
 }
 
 // read returns each target's configuration. One that is missing fails that device alone.
-func (b Backups) read(targets []Target, partial bool) ([]string, error) {
-	if b.builtin && !partial {
-		return nil, errors.New("a built-in template is not a whole configuration; send it with push, or compare it as a part")
-	}
+func (b Backups) read(targets []Target) ([]string, error) {
 	if b.Dir != "" {
 		if _, err := os.ReadDir(b.Dir); err != nil {
 			return nil, fmt.Errorf("cannot read the folder of backups: %w", err)
@@ -190,7 +185,7 @@ func (p *Pool) Diff(ctx context.Context, targets []Target, options DiffOptions) 
 	if err != nil {
 		return nil, err
 	}
-	saved, err := options.read(targets, options.Partial)
+	saved, err := options.read(targets)
 	if err != nil {
 		return nil, err
 	}

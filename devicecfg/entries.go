@@ -79,10 +79,13 @@ func (p *Pool) render(ctx context.Context, entries []Entry, template templates.T
 }
 
 // Render returns each device once, with its commands and its rendering of template as the configuration to compare
-// it with or to restore. For a built-in template it may ask a device what it is.
-func (p *Pool) Render(ctx context.Context, entries []Entry, template templates.Template, batch Batch) ([]Target, Backups, error) {
+// it with or to restore. Only a partial one can come from a built-in template, for which it may ask a device what it is.
+func (p *Pool) Render(ctx context.Context, entries []Entry, template templates.Template, partial bool, batch Batch) ([]Target, Backups, error) {
+	if !partial && strings.HasPrefix(template.Text, templates.BuiltinPrefix) {
+		return nil, Backups{}, errors.New("a built-in template is not a whole configuration; send it with push, or compare it as a part")
+	}
 	targets, lines, err := p.render(ctx, entries, template, batch, false)
-	backups := Backups{Configs: map[string]string{}, builtin: strings.HasPrefix(template.Text, templates.BuiltinPrefix)}
+	backups := Backups{Configs: map[string]string{}}
 	for i, target := range targets {
 		backups.Configs[target.Name] = strings.Join(lines[i], "\n") + "\n"
 	}

@@ -60,7 +60,7 @@ type PushOptions struct {
 
 // Push enters configuration lines and stops each device at its first line that fails.
 func (p *Pool) Push(ctx context.Context, entries []Entry, options PushOptions) ([]Result, error) {
-	if err := errors.Join(options.configure(&console.Options{}), options.Transaction.check(options.DryRun)); err != nil {
+	if err := errors.Join(options.configure(&console.Options{}), options.validate(options.DryRun)); err != nil {
 		return nil, err
 	}
 	targets, lines, err := p.render(ctx, entries, cmp.Or(options.Source, templates.Template{Text: options.Template}), options.Batch, options.DryRun)

@@ -36,7 +36,7 @@ func (p *Pool) Restore(ctx context.Context, targets []Target, options RestoreOpt
 	if err != nil {
 		return nil, err
 	}
-	saved, err := options.read(targets, options.KeepExtra)
+	saved, err := options.read(targets)
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,7 @@ type Transaction struct {
 	Settle time.Duration
 }
 
-func (t Transaction) check(dryRun bool) error {
+func (t Transaction) validate(dryRun bool) error {
 	switch {
 	case t.Confirm < 0 || t.Confirm > MaxConfirm:
 		return fmt.Errorf("the time to confirm must be between 0 and %s, not %s", MaxConfirm, t.Confirm)

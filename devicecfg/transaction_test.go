@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"os"
 	"path/filepath"
@@ -127,9 +128,7 @@ func ownMeans(commands handlers) fakedevice.Options {
 				named[strings.TrimSpace(typed)] = handler
 			}
 		}
-		for line, handler := range commands {
-			named[line] = handler
-		}
+		maps.Copy(named, commands)
 		return false
 	}}
 }

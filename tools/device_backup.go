@@ -84,7 +84,7 @@ func diffConfigs(ctx context.Context, c *call, in struct {
 ) (batch[devicecfg.Result], error) {
 	targets, backups, err := in.resolve(ctx, c)
 	if err == nil && in.Template != "" {
-		targets, backups, err = in.render(ctx, c, backups, in.Template, in.Vars)
+		targets, backups, err = in.render(ctx, c, backups, in.Template, in.Vars, in.Partial)
 	}
 	if err != nil {
 		return nil, err
@@ -93,7 +93,7 @@ func diffConfigs(ctx context.Context, c *call, in struct {
 }
 
 // render is resolve for a template, which takes the place of the backups.
-func (s savedConfigs) render(ctx context.Context, c *call, given devicecfg.Backups, template string, vars templates.Vars) ([]devicecfg.Target, devicecfg.Backups, error) {
+func (s savedConfigs) render(ctx context.Context, c *call, given devicecfg.Backups, template string, vars templates.Vars, partial bool) ([]devicecfg.Target, devicecfg.Backups, error) {
 	if given.Dir != "" || len(given.Configs) > 0 {
 		return nil, given, fmt.Errorf("%w: give template, or config or directory, not both", arguments.ErrInvalid)
 	}
@@ -105,7 +105,7 @@ func (s savedConfigs) render(ctx context.Context, c *call, given devicecfg.Backu
 	if err != nil {
 		return nil, given, err
 	}
-	targets, backups, err := c.pool.Render(ctx, selected.Entries, templateOptions{}.source(template, selected), s.batch(c))
+	targets, backups, err := c.pool.Render(ctx, selected.Entries, templateOptions{}.source(template, selected), partial, s.batch(c))
 	_, err = deviceResults(nil, err)
 	return targets, backups, err
 }

@@ -34,7 +34,7 @@ func newDiffCommand() *cobra.Command {
 		Example: "  gns3kit diff --project lab --dir backups\n  gns3kit diff --inventory devices.csv --template baseline.j2 --partial",
 		Args:    cobra.NoArgs,
 	}, func(ctx context.Context, job deviceJob) ([]devicecfg.Result, error) {
-		targets, backups, err := job.backups(ctx, dir)
+		targets, backups, err := job.backups(ctx, dir, partial)
 		if err != nil {
 			return nil, err
 		}
@@ -55,7 +55,7 @@ func newRestoreCommand() *cobra.Command {
 		Example: "  gns3kit restore --inventory devices.csv --nodes sw1 --dry-run",
 		Args:    cobra.NoArgs,
 	}, func(ctx context.Context, job deviceJob) ([]devicecfg.Result, error) {
-		targets, backups, err := job.backups(ctx, dir)
+		targets, backups, err := job.backups(ctx, dir, options.KeepExtra)
 		if err != nil {
 			return nil, err
 		}
@@ -76,9 +76,9 @@ func (c *deviceCommand) addBackupFlags(dir *string) {
 }
 
 // backups returns the devices with the folder or, given a template, with their renderings of it.
-func (j deviceJob) backups(ctx context.Context, dir string) ([]devicecfg.Target, devicecfg.Backups, error) {
+func (j deviceJob) backups(ctx context.Context, dir string, partial bool) ([]devicecfg.Target, devicecfg.Backups, error) {
 	if j.template.Text == "" {
 		return j.Targets(), devicecfg.Backups{Dir: dir}, nil
 	}
-	return j.pool.Render(ctx, j.Entries, j.template, j.batch)
+	return j.pool.Render(ctx, j.Entries, j.template, partial, j.batch)
 }
