@@ -20,7 +20,7 @@ import (
 	"github.com/gns3kit/gns3kit/devicecfg/network"
 )
 
-var netlabLabs = flag.Int("netlab-labs", 8, "how many random labs to compare with netlab")
+var netlabLabs = flag.Int("netlab-labs", 20, "how many random labs to compare with netlab")
 
 // netlabDevices has netlab's device for each template. It has none for Dynamips, which is IOS under other interface names.
 var netlabDevices = map[string]string{"IOSv": "iosv", "IOU": "iol", "c7200": "iosv", "vEOS": "eos", "vJunos-router": "vjunos-router", "VyOS": "vyos"}
@@ -35,7 +35,7 @@ func TestAgainstNetlab(t *testing.T) {
 	type tally struct{ routers, same, ours, theirs int }
 	counts, unexplained := map[string]*tally{}, map[string]string{}
 	templates := slices.Sorted(maps.Keys(netlabDevices))
-	for seed := range uint64(*netlabLabs) {
+	for seed := *firstSeed; seed < *firstSeed+uint64(*netlabLabs); seed++ {
 		resolved := must(lab.Resolve(t.Context(), parse(t, strings.Replace(randomLab(seed, true, templates...), "tests:", "x-tests:", 1))))(t)
 		folder := t.TempDir()
 		must(0, os.WriteFile(filepath.Join(folder, "topology.yml"), must(json.Marshal(netlabTopology(resolved)))(t), 0o600))(t)
@@ -174,7 +174,10 @@ func netlabRouter(resolved *lab.Resolved, index int) object {
 		modules, router["isis.net"], router["isis.instance"] = append(modules, "isis"), node.ISIS.NET, "one"
 	}
 	if node.BGP != nil {
-		modules, router["bgp.as"], router["bgp.rr"], router["router_id"] = append(modules, "bgp"), node.BGP.AS, *written.BGP.Reflector, node.BGP.RouterID
+		modules, router["bgp.as"], router["router_id"] = append(modules, "bgp"), node.BGP.AS, node.BGP.RouterID
+		if *written.BGP.Reflector { // netlab takes any rr, even false, for a fellow reflector
+			router["bgp.rr"] = true
+		}
 	}
 	var routes []object
 	for _, route := range node.Routes {
