@@ -36,7 +36,7 @@ func TestStateAndDiagnosisFromTheShellAndMCP(t *testing.T) {
 	l.prints(true, "state -p LAB -n wan,h3", "static via 172.16.0.6 eth1", "shutdown", "arp: not on this platform", "up 10.20.2.7/24")
 	l.prints(false, "state -p LAB -n wan --get arp", "FAILED", "arp: not on this platform")
 	l.prints(true, "state -p LAB --save "+saved)
-	l.prints(true, "lab diagnose LAB --from h1 --to h3", "delivered; ping answered", "wan: eth1 to hq", "healthy (6 nodes")
+	l.prints(true, "lab diagnose LAB --from h1 --to h3", "delivered; ping answered", "wan: eth1 to hq", "healthy (7 nodes")
 	l.prints(false, "lab diagnose LAB --from h1 --to h9", `"h9" is neither a node`)
 
 	if err := l.send("wan", []string{"no ip route 192.168.10.0/24 172.16.0.1"}); err != nil {

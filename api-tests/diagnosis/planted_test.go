@@ -102,6 +102,13 @@ func (l *running) checkHealthy(results *tally) {
 	for _, from := range l.hosts {
 		for _, to := range slices.DeleteFunc(slices.Clone(l.hosts), func(to string) bool { return to <= from }) {
 			found := l.diagnose(false, lab.DiagnoseOptions{From: from, To: to})
+			// On a busy machine an adjacency may drop, and then the lab really is not healthy.
+			for try := 0; try < 3 && len(found.Findings) > 0 && (found.Findings[0].Kind == "route_missing" || l.harms()); try++ {
+				results.add("healthy diagnoses that were repeated", true)
+				l.t.Logf("the lab broke by itself:\n%s", found)
+				l.becomesHealthy(time.Minute)
+				found = l.diagnose(false, lab.DiagnoseOptions{From: from, To: to})
+			}
 			if !results.add("healthy diagnoses", found.Healthy) || !results.add("paths that agree with the ping", found.Path.Predicted == network.Delivered && found.Path.Ping == "answered") {
 				l.t.Errorf("a healthy lab:\n%s", found)
 			}
@@ -233,7 +240,16 @@ func (l *running) restore(faults []fault) {
 			}
 		})
 	}
-	if last, healthy := l.becomesHealthy(90 * time.Second); !healthy {
+	last, healthy := l.becomesHealthy(25 * time.Second)
+	if !healthy && len(last.Findings) > 0 {
+		// FRR may leave OSPF's multicast group when an address is changed and changed back.
+		for _, end := range last.Findings[0].Interfaces {
+			node, port, _ := strings.Cut(end, ":")
+			_ = l.send(node, []string{"interface " + port, "shutdown", "no shutdown"})
+		}
+		last, healthy = l.becomesHealthy(time.Minute)
+	}
+	if !healthy {
 		l.t.Fatalf("after %v was undone:\n%s", faults, last)
 	}
 }

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,6 +35,18 @@ func (r Runner) Diagnose(ctx context.Context, project string, options DiagnoseOp
 // DiagnoseFile is Diagnose on a lab file's project, which is also compared with what the file wants.
 func (r Runner) DiagnoseFile(ctx context.Context, file *labfile.File, options DiagnoseOptions) (network.Diagnosis, error) {
 	plan, resolved, err := r.resolve(ctx, file, false)
+	if _, isMistake := errors.AsType[*labfile.Problems](err); isMistake && plan != nil && plan.Live.Project.ID != "" {
+		if _, mistake := Resolve(ctx, file); mistake == nil {
+			// The file is sound, so it is the project that has strayed too far from it, as by a cable in the wrong port.
+			diagnosis, failure := r.Diagnose(ctx, file.Name, options)
+			why := fmt.Sprintf("the project cannot be compared with the lab file: %.200s", err)
+			diagnosis.Healthy, diagnosis.NotChecked = false, append(diagnosis.NotChecked, network.NotChecked{Node: file.Name, Why: why})
+			if !options.All {
+				diagnosis = diagnosis.Shorten(survey.MaxResultBytes)
+			}
+			return diagnosis, failure
+		}
+	}
 	if err != nil {
 		return network.Diagnosis{}, err
 	}

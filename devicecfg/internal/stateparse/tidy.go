@@ -32,7 +32,10 @@ func tidy(node *network.Node, kinds []network.Kind) {
 	keep(&node.Neighbors, read(network.KindNeighbors))
 	keep(&node.VLANs, read(network.KindVLANs))
 	if !read(network.KindFacts) {
-		node.Facts = network.Facts{}
+		version := node.Facts.Version
+		if node.Facts = (network.Facts{}); read(network.KindSettings) {
+			node.Facts.Version = version // a fix may depend on it
+		}
 	} else if !node.Has(network.KindFacts) {
 		node.Unread[network.KindFacts] = "the answer is not understood"
 	}

@@ -17,7 +17,7 @@ func (a *Analysis) checkBGP() {
 	}
 	for _, s := range all {
 		a.checkSide(s)
-		if !s.far.assumed {
+		if !s.far.assumed && !s.hasCause("bgp_wrong_address") {
 			a.compareSides(s, all)
 		}
 	}

@@ -167,6 +167,12 @@ func (a *Analysis) checkPeerAddress(s *peering, all []*peering) {
 	if f.message = fmt.Sprintf("%s has the BGP peer %s, but %s, which waits for it, is at %s", s, s.Address, other, right); right.IsValid() {
 		f.fix = fixedBy(s.device.rewritten(s.device.BGP.Line, s.Name, right.String()), s.do("remove_peer", "", nil), other.reset())
 	}
+	// A peer that has nothing but its AS is made anew, like the node's others.
+	if right.IsValid() && (len(s.Families) == 0 || s.Source == "" && s.Group == "" && other.target.Loopback) {
+		anew := &peering{device: s.device, far: other, assumed: true}
+		anew.Address, anew.Name, anew.AS, anew.Families = right, right.String(), other.claimedAS(), other.Families
+		f.fix = func() []step { return append(anew.create(), s.do("remove_peer", "", nil), other.reset()) }
+	}
 	a.fail(s, f)
 }
 

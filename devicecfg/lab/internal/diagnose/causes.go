@@ -174,7 +174,7 @@ func (d *device) do(name string, family network.Family, given values) step {
 	if d.reader == nil {
 		return step{device: d}
 	}
-	all := values{"family": string(family)}
+	all := values{"family": string(family), "version": d.Facts.Version}
 	maps.Copy(all, given)
 	names := []string{name + "." + string(family), name}
 	if strings.HasPrefix(name, "ospf_") && family == network.IPv6 {

@@ -106,14 +106,10 @@ func New(input Input) *Analysis {
 // followsAMovedCable reports whether the wanted network has been worked out from a mistake. A lab file that names no
 // ports takes them from the project, so a cable in the wrong port moves what is wanted there, and renumbers it.
 func followsAMovedCable(wanted, found *network.Network) bool {
-	cabled := map[network.Endpoint]bool{}
-	for _, link := range found.Links {
-		cabled[link.Ends[0]], cabled[link.Ends[1]] = true, true
-	}
 	return slices.ContainsFunc(found.Nodes, func(node *network.Node) bool {
 		inFile := cmp.Or(wanted.Node(node.Name), &network.Node{})
 		left := func(i network.Interface) bool {
-			return i.Port != "" && len(i.Addresses) > 0 && !cabled[network.Endpoint{Node: node.Name, Interface: i.Name}] && inFile.Interface(i.Name) == nil
+			return i.Port != "" && len(i.Addresses) > 0 && inFile.Interface(i.Name) == nil
 		}
 		bare := func(i network.Interface) bool {
 			return i.Port != "" && len(i.Addresses) == 0 && inFile.Interface(i.Name) != nil && len(inFile.Interface(i.Name).Addresses) > 0
@@ -137,6 +133,7 @@ func (a *Analysis) Check() {
 	a.checkBGP()
 	a.checkStaticRoutes()
 	a.checkReachability()
+	a.checkStaticLoops()
 }
 
 func (a *Analysis) addDevice(node *network.Node) {

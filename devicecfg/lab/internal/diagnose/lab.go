@@ -13,8 +13,7 @@ import (
 
 func (a *Analysis) checkNodes() {
 	for _, d := range a.devices {
-		// A spare node, which is cabled to nothing, is no part of the network.
-		if d.wanted == nil && len(a.cables) > 0 && !slices.ContainsFunc(d.ports, (*port).cabled) {
+		if a.isSpare(d) {
 			d.router, d.host = false, false
 			continue
 		}
@@ -38,6 +37,19 @@ func (a *Analysis) checkNodes() {
 		}
 		a.noteUnchecked(d)
 	}
+}
+
+// isSpare is true of a node that is no part of the network: it has no cable, and no other node is in any of its subnets.
+func (a *Analysis) isSpare(d *device) bool {
+	if d.wanted != nil || len(a.cables) == 0 || slices.ContainsFunc(d.ports, (*port).cabled) {
+		return false
+	}
+	for address, owners := range a.owners {
+		if owners[0].device != d && slices.ContainsFunc(d.ports, func(p *port) bool { return p.covers(address) }) {
+			return false
+		}
+	}
+	return true
 }
 
 func (a *Analysis) noteUnchecked(d *device) {

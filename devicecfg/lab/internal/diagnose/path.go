@@ -163,7 +163,12 @@ func (a *Analysis) trace(q *Question) {
 	if q.to.port == nil || !sender.address.IsValid() {
 		return
 	}
-	back := a.walkTo(q.to.address, sender.address).visit(q.to.port.device, nil)
+	// Where two nodes have the address, the reply comes from the one that gets the ping.
+	replier := q.to.port.device
+	if arrivals := only(forward.all(false), func(s *stage) bool { return s.arrived }); len(arrivals) == 1 {
+		replier = arrivals[0].device
+	}
+	back := a.walkTo(q.to.address, sender.address).visit(replier, nil)
 	q.path.Back, q.path.Predicted = back.trace(), combined(forward.outcome(), back.outcome())
 }
 

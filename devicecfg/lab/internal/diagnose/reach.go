@@ -253,7 +253,7 @@ func (a *Analysis) suspectRoutes(e *ending, trail []*stage, to destination) (bes
 			continue
 		}
 		kind, astray := "wrong_route", len(s.hops) == 0 || slices.ContainsFunc(s.hops, func(h hop) bool { return !h.next.device.router || distances[h.next.device] >= distances[s.device] })
-		if e.failure == looped && len(s.hops) > 0 && slices.ContainsFunc(s.hops, func(h hop) bool { return slices.Contains(h.next.all(false), s) }) {
+		if e.failure == looped && len(s.hops) > 0 && slices.ContainsFunc(s.hops, func(h hop) bool { return slices.Contains(h.next.all(true), s) }) {
 			kind = "routing_loop"
 		}
 		f := a.misrouting(kind, s, to)

@@ -114,7 +114,7 @@ func (s sketch) bgp(change func(*network.BGPPeer)) {
 	change(&s.Node("r2").BGP.Peers[0])
 }
 
-func TestEachFaultIsTheOnlyFinding(t *testing.T) {
+func TestPlantedFaultsAreTheOnlyFindings(t *testing.T) {
 	for _, test := range []struct {
 		want, fix string
 		path      network.Outcome
@@ -131,6 +131,21 @@ func TestEachFaultIsTheOnlyFinding(t *testing.T) {
 		{"mtu_mismatch h2", "ip link set e mtu 1500", network.Delivered, func(s sketch) { s.port("h2:e").MTU = 1400 }},
 		{"no_route r3", "ip route 10.2.0.0/24 10.0.34.2", network.Partly, func(s sketch) { s.Node("r3").Routes = s.Node("r3").Routes[:3] }},
 		{"routing_loop r3", "no ip route 10.2.0.2/32", network.Partly, func(s sketch) { s.route("r3", "10.2.0.2/32", "10.0.13.1") }},
+		{"routing_loop r3", "no ip route 10.2.0.9/32", network.Delivered, func(s sketch) { s.route("r3", "10.2.0.9/32", "10.0.13.1") }},
+		{"forwarding_off r2, no_route r4", "ip forwarding", network.Dropped, func(s sketch) {
+			s.Node("r2").NotForwarding, s.Node("r4").Routes = []network.Family{network.IPv4}, s.Node("r4").Routes[:3]
+		}},
+		{"forwarding_off r1, routing_loop r3", "no ip route 10.2.0.2/32", network.Dropped, func(s sketch) {
+			s.Node("r1").NotForwarding = []network.Family{network.IPv4}
+			s.route("r3", "10.2.0.2/32", "10.0.13.1")
+		}},
+		{"link_missing h2", `endpoints='["h2:e","r4:lan"]'`, network.Dropped, func(s sketch) { s.Links = s.Links[:7] }},
+		{"duplicate_address h2", "ip addr del 10.2.0.1/24", network.Delivered, func(s sketch) { s.port("h2:e").Addresses = s.port("r4:lan").Addresses }},
+		{"bgp_wrong_address r2", "neighbor 10.255.0.1 activate", network.Delivered, func(s sketch) {
+			s.bgp(func(p *network.BGPPeer) {
+				*p = network.BGPPeer{Name: "10.255.0.9", Address: netip.MustParseAddr("10.255.0.9"), AS: 1}
+			})
+		}},
 		{"access_list r4", "no deny h1", network.Dropped, func(s sketch) {
 			s.port("r4:lan").FilterOut = "acl 1"
 			s.Node("r4").Policies = []network.Policy{{Type: "acl", Name: "1", DefaultPermit: true, Rules: []network.PolicyRule{

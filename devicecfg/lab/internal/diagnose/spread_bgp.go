@@ -150,7 +150,7 @@ func (s *spread) send(l *label, out *peering) {
 	in := out.far
 	next := l.in(in.device, network.BGP, external)
 	obstacles := known(out.causes)
-	if out.assumed || in.assumed || out.hasCause("bgp_wrong_as") {
+	if out.assumed || in.assumed || out.hasCause("bgp_wrong_as") || out.hasCause("bgp_wrong_address") {
 		// What the missing or wrong side should have said is not known, so it may do anything.
 		next.scope = local
 		s.offer(next, l, obstacles...)

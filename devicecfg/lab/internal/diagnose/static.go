@@ -154,6 +154,26 @@ func (a *Analysis) checkStaticRoutes() {
 	}
 }
 
+// checkStaticLoops finds a route that loops for part of a subnet, though no host has an address there just now.
+func (a *Analysis) checkStaticLoops() {
+	for _, d := range only(a.devices, func(d *device) bool { return d.router && d.whole }) {
+		for _, route := range only(d.Routes, func(r network.Route) bool { return r.Protocol == network.Static && !r.Discard && r.Prefix.Bits() > 0 }) {
+			address := route.Prefix.Addr()
+			inside := func(p *port) bool {
+				return p.device.router && slices.ContainsFunc(p.Addresses, func(own netip.Prefix) bool { return own.Contains(address) && own.Bits() < route.Prefix.Bits() })
+			}
+			s := first(a.segments, func(s *segment) bool { return slices.ContainsFunc(s.ports, inside) })
+			if s == nil || len(a.owners[address]) > 0 {
+				continue
+			}
+			start := a.walkTo(netip.Addr{}, address).visit(d, nil)
+			if len(start.hops) > 0 && start.route.Prefix == route.Prefix && slices.ContainsFunc(start.endings, func(e *ending) bool { return e.failure == looped }) {
+				a.report(a.misrouting("routing_loop", start, destination{port: first(s.ports, inside), address: address}))
+			}
+		}
+	}
+}
+
 // isDiscarded is true of the next hop that a network sends what it wants dropped to.
 func (a *Analysis) isDiscarded(d *device, address netip.Addr) bool {
 	route := d.lookup(address)

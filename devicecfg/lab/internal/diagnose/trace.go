@@ -132,6 +132,14 @@ func (w *walk) visit(d *device, in *port) *stage {
 		s.arrived = !w.filters(s, d.FilterInput, in, nil)
 		s.delivered = s.arrived
 	case key.transit:
+		// Where the packet would go from here may show a second fault.
+		if d.router {
+			w.route(s, in)
+		}
+		s.beyond, s.endings, s.losses, s.delivered = appendOnce(s.beyond, s.endings...), nil, nil, false
+		for i := range s.hops {
+			s.hops[i].broken = true
+		}
 		s.end(notForwarded, "it does not forward")
 	default:
 		w.route(s, in)

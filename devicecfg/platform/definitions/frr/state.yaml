@@ -276,8 +276,9 @@ state:
           key: port
           when: '{.attachedToArea}'
           at: 'interfaces[{port}].ospf6'
-          set: {area: '{.areaId}', network: '{.type|network}', cost: '{.cost}', hello: '{.timerIntervalsConfigHello}', dead: '{.timerIntervalsConfigDead}'}
-          then: [{set: {network: '{.operatingAsType|network}'}}]
+          set: {area: '{.areaId}', cost: '{.cost}', hello: '{.timerIntervalsConfigHello}', dead: '{.timerIntervalsConfigDead}'}
+          # An interface that is down does not show its configured type.
+          then: [{when: '{.status~up}', set: {network: '{.type|network}'}, then: [{set: {network: '{.operatingAsType|network}'}}]}]
 
     # Before FRR 10, the JSON keeps only one of an interface's neighbours.
     - command: show isis neighbor

@@ -2,7 +2,7 @@ state:
   role: host
   reads:
     - command: show version
-      kinds: [facts]
+      kinds: [facts, settings]
       expect: 'Virtual PC Simulator'
       lines: [{match: 'Virtual PC Simulator, version (?P<version>\S+)', set: {facts.os: VPCS, facts.version: '{version}'}}]
 
@@ -37,8 +37,11 @@ state:
       lines:
         - {match: '^(?P<mac>[\da-f:]{17}) +(?P<address>\S+)', at: 'arp[]', set: {address: '{address}', mac: '{mac}', interface: eth0}}
 
+  words:
+    mtu_command: [{match: '^0\.5', write: ip}, {match: '.*', write: set}]
+
   fixes:
-    mtu: 'ip mtu {mtu}'
+    mtu: '{version|mtu_command} mtu {mtu}'
     address.ipv4: 'ip {address} {gateway}'
     address.ipv6: 'ip {address}'
     gateway.ipv4: 'ip {address} {gateway}'
