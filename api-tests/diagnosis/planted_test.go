@@ -103,7 +103,7 @@ func (l *running) checkHealthy(results *tally) {
 		for _, to := range slices.DeleteFunc(slices.Clone(l.hosts), func(to string) bool { return to <= from }) {
 			found := l.diagnose(false, lab.DiagnoseOptions{From: from, To: to})
 			// On a busy machine an adjacency may drop, and then the lab really is not healthy.
-			for try := 0; try < 3 && len(found.Findings) > 0 && (found.Findings[0].Kind == "route_missing" || l.harms()); try++ {
+			for try := 0; try < 3 && !found.Healthy && l.harms(); try++ {
 				results.add("healthy diagnoses that were repeated", true)
 				l.t.Logf("the lab broke by itself:\n%s", found)
 				l.becomesHealthy(time.Minute)

@@ -1,4 +1,5 @@
 # Written out: network statements, a stub area with a range, keys, a default from a provider, an aggregate and policies.
+# The range comes before the networks: added later, FRR 8.4 withdraws the summary of the same number for good.
 name: diagnosis-enterprise
 topology:
   defaults: {template: FRR-docker, platform: frr}
@@ -35,11 +36,11 @@ topology:
          ip address 10.0.20.1/24
         router ospf
          ospf router-id 2.2.2.2
-         network 10.1.0.0/30 area 1
-         network 10.0.0.0/30 area 0
-         redistribute connected
          area 1 stub
          area 1 range 10.1.0.0/16
+         network 10.1.0.0/30 area 1
+         network 10.0.0.0/30 area 0
+         network 10.0.20.0/24 area 0
     edge:
       config: |
         interface eth0
