@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gns3kit/gns3kit/api-tests/harness"
+	"github.com/gns3kit/gns3kit/api-tests/sandbox"
 	"github.com/gns3kit/gns3kit/gns3client"
 	"github.com/gns3kit/gns3kit/tools"
 )
@@ -60,4 +61,22 @@ func viaGo(b *testing.B, g gns3) caller {
 
 func viaHTTP(b *testing.B, g gns3) caller {
 	return viaMCP(harness.HTTP(b, harness.ServeHTTP(b, g.Env(), "--allow-host-terminals"), g.api.Token()))
+}
+
+func BenchmarkSecondCall(b *testing.B) {
+	g := server(b, sandbox.Options{})
+	by := func(name string, env ...string) contestant {
+		call := viaCLI(b, append(g.Env(), env...))
+		call(b, "project_list", harness.Args{})
+		return contestant{name: name, run: func(b *testing.B) sample {
+			return timed(func() { requireCount(b, call(b, "project_list", harness.Args{}), `"count"`, 1) })
+		}}
+	}
+	results := race(b, by(ours), by(ours+" logging in again", "GNS3_KEEP_LOGIN=false"), contestant{name: "a login", run: func(b *testing.B) sample {
+		return timed(func() {
+			_, err := g.API(b.Context())
+			check(b, err)
+		})
+	}}).report("A second call from the command line")
+	atMost(b, "time against a login", results.ratio(ours, "a login"), 0.33, "x")
 }

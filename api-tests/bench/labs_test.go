@@ -45,11 +45,7 @@ func BenchmarkLabApply(b *testing.B) {
 			args := harness.Args{"lab": pairsLab(name, pcs, func(i int) string { return "{template: VPCS, ip: " + pcAddress(i) + "/24}" })}
 			s := timedIn(b, client, func() { succeed(b, client, "lab_apply", args) })
 			again = append(again, timed(func() { requireCount(b, succeed(b, client, "lab_apply", args), `"changes"`, 0) }))
-			byName := map[string]node{}
-			for _, n := range g.adopt(b, name).require(b, pcs, "started") {
-				byName[n.Name] = n
-			}
-			requireReplies(b, pcs, pingPartners(b, listOf(pcs, func(i int) node { return byName[pcName(i)] })))
+			requireReplies(b, pcs, pingPartners(b, g.adopt(b, name).named(b, pcs, "started", pcName)))
 			return s
 		}},
 		plain(limit, func(b *testing.B, p project) []node {
@@ -122,9 +118,9 @@ func (r ring) next(i int) int     { return (i+1)%r.routers + 1 }
 func (r ring) farAddress() string { return fmt.Sprintf("10.0.%d.%[1]d", r.routers/2+1) }
 
 // awaitOSPF returns when every router has both neighbours and a route to every subnet.
-func (r ring) awaitOSPF(b *testing.B, name string) {
+func (r ring) awaitOSPF(b *testing.B, p project) {
 	b.Helper()
-	nodes, deadline := r.adopt(b, name).require(b, r.routers, "started"), time.Now().Add(3*time.Minute)
+	nodes, deadline := p.require(b, r.routers, "started"), time.Now().Add(3*time.Minute)
 	each(b, r.routers, func(i int) error {
 		for time.Now().Before(deadline) {
 			neighbours, errNeighbours := onConsole(nodes[i].address(), "# ", "show ip ospf neighbor")
@@ -155,7 +151,7 @@ func (r ring) byLabFile(b *testing.B, c *conversation) {
 `, r.farAddress())
 	args := harness.Args{"lab": lab.String(), "files": map[string]string{"r.j2": ringTemplate}, "test": true}
 	requireCount(b, c.call(b, "lab_apply", args), `"passed":2`, 1)
-	r.awaitOSPF(b, name)
+	r.awaitOSPF(b, r.adopt(b, name))
 }
 
 // byOriginalTools is the best case for GNS3's 82 tools: every batch form is
@@ -184,7 +180,7 @@ func (r ring) byOriginalTools(b *testing.B, c *conversation) {
 	c.call(b, "device_config_send", on(args{"template": ringTemplate, "device_configs": listOf(r.routers, func(i int) args {
 		return args{"device_name": router(i + 1), "vars": args{"id": i + 1, "previous": r.previous(i)}}
 	})}))
-	r.awaitOSPF(b, name)
+	r.awaitOSPF(b, r.adopt(b, name))
 	checks := listOf(r.routers, func(i int) args {
 		return args{"device_name": router(i + 1), "commands": []string{"show ip ospf neighbor"}}
 	})

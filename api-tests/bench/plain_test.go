@@ -130,3 +130,27 @@ func (c *plainConsole) exchange(keys string, done func() bool) error {
 func inConfigMode(lines []string) []string {
 	return slices.Concat([]string{"configure terminal"}, lines, []string{"end"})
 }
+
+// awaitBoot returns when a router's vtysh answers. What is typed before that may be lost, so it asks again.
+func awaitBoot(router node) error {
+	conn, err := dial(router.address())
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	var seen []byte
+	for deadline, buffer := time.Now().Add(5*time.Minute), make([]byte, 4096); time.Now().Before(deadline); {
+		_ = conn.SetReadDeadline(time.Now().Add(time.Second))
+		n, err := conn.Read(buffer)
+		if seen = append(seen, buffer[:n]...); bytes.HasSuffix(seen, []byte("# ")) {
+			return nil
+		}
+		if errors.Is(err, os.ErrDeadlineExceeded) {
+			_, err = conn.Write([]byte("\r"))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("%s did not boot: %.500q", router.Name, seen)
+}

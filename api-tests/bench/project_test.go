@@ -137,3 +137,13 @@ func (p project) require(b *testing.B, n int, status string) []node {
 	b.Fatalf("want %d nodes %s, got %v", n, status, nodes)
 	return nil
 }
+
+// named is require, with the nodes in the order of their names.
+func (p project) named(b *testing.B, n int, status string, name func(i int) string) []node {
+	b.Helper()
+	byName := map[string]node{}
+	for _, found := range p.require(b, n, status) {
+		byName[found.Name] = found
+	}
+	return listOf(n, func(i int) node { return byName[name(i)] })
+}

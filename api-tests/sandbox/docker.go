@@ -14,6 +14,10 @@ import (
 // ErrDockerNeedsRoot is why [Options.Docker] fails for other users.
 var ErrDockerNeedsRoot = errors.New("the sandbox's Docker nodes need root, for namespaces and TAP devices")
 
+// GracefulStop, as a project's variable with the value 1, has its containers stopped as on a real server:
+// by SIGTERM, and by SIGKILL five seconds later. Otherwise the sandbox spares the wait.
+const GracefulStop = "GRACEFUL_STOP"
+
 // dockerDaemon is a private Docker that lives and ends with one server.
 type dockerDaemon struct {
 	root   string // Debian's unpacked packages.

@@ -104,7 +104,8 @@ def use_own_docker(socket_path: str) -> None:
 
     async def query_unprivileged(self: Docker, method: str, path: str, **options: Any) -> Any:
         if path.startswith("containers/create"):
-            options["data"]["StopSignal"] = "SIGKILL"  # A shell as process 1 ignores SIGTERM, at five seconds a stop.
+            if "GRACEFUL_STOP=1" not in options["data"]["Env"]:
+                options["data"]["StopSignal"] = "SIGKILL"  # A shell as process 1 ignores SIGTERM, at five seconds a stop.
             options["data"]["HostConfig"].update(
                 Privileged=False,
                 CapAdd=["NET_ADMIN", "NET_RAW", "SYS_ADMIN"],
