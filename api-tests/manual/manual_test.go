@@ -48,17 +48,22 @@ func blocks(text, language string) []string {
 }
 
 // A page's sh blocks run in order in one shell, in a copy of the manual, against a real server.
+// The routers are containers, which boot in a fraction of the time.
 func TestShellBlocksRun(t *testing.T) {
-	server := harness.Server(t, sandbox.Options{})
+	server, inContainers := harness.Server(t, sandbox.Options{Docker: true}), strings.NewReplacer("template: FRR,", "template: FRR-docker,")
 	searchPath := "PATH=" + filepath.Dir(harness.Binary(t)) + string(os.PathListSeparator) + os.Getenv("PATH")
 	eachPage(t, func(t *testing.T, _, text string) {
-		script := strings.Join(blocks(text, "sh"), "")
+		script := inContainers.Replace(strings.Join(blocks(text, "sh"), ""))
 		if script == "" {
 			return
 		}
 		shell := exec.CommandContext(t.Context(), "bash", "-euxo", "pipefail", "-c", script)
 		shell.Dir, shell.Env = t.TempDir(), harness.Environ(t, append(server.Env(), searchPath))
 		if err := os.CopyFS(filepath.Join(shell.Dir, "docs"), os.DirFS(root+"/docs")); err != nil {
+			t.Fatal(err)
+		}
+		campus := filepath.Join(shell.Dir, "docs/examples/labs/campus.yaml")
+		if err := os.WriteFile(campus, []byte(inContainers.Replace(read(t, campus))), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		if output, err := shell.CombinedOutput(); err != nil {
