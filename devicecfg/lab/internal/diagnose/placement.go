@@ -74,6 +74,13 @@ func (a *Analysis) rejoin(subnet netip.Prefix, part, main []*port) (pair [2]*por
 		}
 		return pair
 	}
+	// The cable may be in another port of the same node.
+	for _, ends := range [][2]*port{{x, y}, {y, x}} {
+		bare := first(ends[1].mates(), func(p *port) bool { return p.device == ends[0].device && p.cabled() && len(p.Addresses) == 0 })
+		if bare != nil && !ends[0].physical().cabled() {
+			return [2]*port{ends[0].physical(), bare.far}
+		}
+	}
 	if x.segment.open || y.segment.open {
 		return pair
 	}

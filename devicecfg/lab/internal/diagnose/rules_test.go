@@ -146,6 +146,7 @@ func TestPlantedFaultsAreTheOnlyFindings(t *testing.T) {
 				*p = network.BGPPeer{Name: "10.255.0.9", Address: netip.MustParseAddr("10.255.0.9"), AS: 1}
 			})
 		}},
+		{"link_miscabled r1", `endpoints='["r1:lan","s2:1"]'`, network.Dropped, func(s sketch) { s.Links[2].Ends[1].Interface = s.port("r1:other").Name }},
 		{"access_list r4", "no deny h1", network.Dropped, func(s sketch) {
 			s.port("r4:lan").FilterOut = "acl 1"
 			s.Node("r4").Policies = []network.Policy{{Type: "acl", Name: "1", DefaultPermit: true, Rules: []network.PolicyRule{
