@@ -202,7 +202,7 @@ func (l *running) judge(mode string, faults []fault, found network.Diagnosis, re
 	if text := must(json.Marshal(found))(l.t); len(text) > 4096 || strings.Contains(string(text), "hush-") {
 		l.t.Errorf("the result is too long or has a key in it: %s", text)
 	}
-	right := true
+	var right bool
 	if len(faults) == 1 {
 		right = results.add("single faults named first, "+mode, len(found.Findings) > 0 && faults[0].is(found.Findings[0]))
 		if right && !results.add("of those, with the very node first, "+mode, slices.Contains(faults[0].nodes, found.Findings[0].Nodes[0])) {

@@ -14,7 +14,7 @@ import (
 // ErrDockerNeedsRoot is why [Options.Docker] fails for other users.
 var ErrDockerNeedsRoot = errors.New("the sandbox's Docker nodes need root, for namespaces and TAP devices")
 
-// GracefulStop, as a project's variable with the value 1, has its containers stopped as on a real server:
+// GracefulStop is a project's variable. With the value 1, its containers are stopped as on a real server:
 // by SIGTERM, and by SIGKILL five seconds later. Otherwise the sandbox spares the wait.
 const GracefulStop = "GRACEFUL_STOP"
 

@@ -18,9 +18,10 @@ func (s sketch) port(name string) *network.Interface {
 	node, port, _ := strings.Cut(name, ":")
 	if s.Node(node) == nil {
 		role, platform := network.Router, "frr"
-		if node[0] == 'h' {
+		switch node[0] {
+		case 'h':
 			role, platform = network.Host, "linux"
-		} else if node[0] == 's' {
+		case 's':
 			role = network.Switch
 		}
 		s.Nodes = append(s.Nodes, &network.Node{Name: node, Role: role, Platform: platform, Routes: []network.Route{}, Neighbors: []network.Neighbor{}})
