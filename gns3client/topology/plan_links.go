@@ -102,6 +102,17 @@ func match(wanted []*wantedLink, existing []gns3client.Link, named map[portKey]i
 		key := pair(link.Nodes[0].NodeID, link.Nodes[1].NodeID)
 		between[key] = append(between[key], &existing[i])
 	}
+	inFile := map[[2]string]int{}
+	for _, link := range wanted {
+		inFile[pair(link.nodes[0].ID, link.nodes[1].ID)]++
+	}
+	// Parallel links took their ports in the file's order, whereas the server lists them by age, which changes when one is
+	// made again. Where there are too many, age decides after all: the oldest are the file's.
+	for nodes, parallel := range between {
+		if len(parallel) <= inFile[nodes] {
+			slices.SortFunc(parallel, func(a, b *gns3client.Link) int { return comparePorts(a, b, nodes[0]) })
+		}
+	}
 	taken := map[string]bool{}
 	for _, link := range wanted {
 		for _, candidate := range between[pair(link.nodes[0].ID, link.nodes[1].ID)] {
@@ -112,6 +123,13 @@ func match(wanted []*wantedLink, existing []gns3client.Link, named map[portKey]i
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(existing), func(link gns3client.Link) bool { return taken[link.ID] })
+}
+
+// comparePorts orders two links of a node by its ports.
+func comparePorts(a, b *gns3client.Link, nodeID string) int {
+	onNode := func(end gns3client.LinkEnd) bool { return end.NodeID == nodeID }
+	first, second := a.Nodes[slices.IndexFunc(a.Nodes, onNode)], b.Nodes[slices.IndexFunc(b.Nodes, onNode)]
+	return cmp.Or(cmp.Compare(first.AdapterNumber, second.AdapterNumber), cmp.Compare(first.PortNumber, second.PortNumber))
 }
 
 func (l *wantedLink) fits(candidate *gns3client.Link, named map[portKey]int) bool {

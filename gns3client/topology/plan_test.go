@@ -209,3 +209,10 @@ func BenchmarkPlan(b *testing.B) {
 		}
 	}
 }
+
+func TestParallelLinksKeepTheirPortsWhateverTheServersOrder(t *testing.T) {
+	const text = "  nodes: {a: {}, b: {}}\n  links: [[a, b], {endpoints: [a, b], filters: {delay: [10, 0]}}]\n"
+	live := built(t, text)
+	slices.Reverse(live.Links)
+	checkChanges(t, planOffline(t, text, live, false))
+}
