@@ -40,7 +40,7 @@ func read(t *testing.T, path string) string {
 func TestFullDiskUnderBackups(t *testing.T) {
 	t.Parallel()
 	device := newConsole(t, fakedevice.Options{Commands: hooks{"show running-config": func(c *fakedevice.Console) {
-		c.Print(strings.Join(longPush, "\n") + "\nend\n")
+		c.Print("hostname sw1\n" + strings.Join(longPush, "\n") + "\nend\n")
 	}}})
 	client, dir := harness.MCP(t, nil), t.TempDir()
 	file, call := filepath.Join(dir, "sw1.cfg"), args{"device_configs": []args{device.entry("sw1")}, "directory": dir}
@@ -53,7 +53,7 @@ func TestFullDiskUnderBackups(t *testing.T) {
 	}
 	makeRoom()
 	harness.OK[any](t, client, "device_config_backup", call)
-	if got := read(t, file); got != strings.Join(longPush, "\n")+"\n" {
+	if got := read(t, file); got != "hostname sw1\n"+strings.Join(longPush, "\n")+"\n" {
 		t.Errorf("the next backup has %d bytes", len(got))
 	}
 }

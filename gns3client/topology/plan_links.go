@@ -102,14 +102,16 @@ func match(wanted []*wantedLink, existing []gns3client.Link, named map[portKey]i
 		key := pair(link.Nodes[0].NodeID, link.Nodes[1].NodeID)
 		between[key] = append(between[key], &existing[i])
 	}
-	inFile := map[[2]string]int{}
+	portless := map[[2]string]int{}
 	for _, link := range wanted {
-		inFile[pair(link.nodes[0].ID, link.nodes[1].ID)]++
+		if link.slots == [2]*gns3client.Slot{} {
+			portless[pair(link.nodes[0].ID, link.nodes[1].ID)]++
+		}
 	}
 	// Parallel links took their ports in the file's order, whereas the server lists them by age, which changes when one is
-	// made again. Where there are too many, age decides after all: the oldest are the file's.
+	// made again. Where there are more than the file leaves without ports, age decides after all.
 	for nodes, parallel := range between {
-		if len(parallel) <= inFile[nodes] {
+		if len(parallel) <= portless[nodes] {
 			slices.SortFunc(parallel, func(a, b *gns3client.Link) int { return comparePorts(a, b, nodes[0]) })
 		}
 	}
