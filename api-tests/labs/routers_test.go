@@ -130,7 +130,7 @@ func TestTheGoExampleReroutesARing(t *testing.T) {
 
 // TestTheCIJobs runs the commands of each job in a checkout that holds the examples. One of them builds the BGP fabric.
 func TestTheCIJobs(t *testing.T) {
-	for job, want := range map[string]string{"github-actions.yml": `name="leaf-spine" tests="6" failures="0"`, "gitlab-ci.yml": `name="two-pcs" tests="1" failures="0"`} {
+	for job, want := range map[string]string{"github-actions.yml": `name="ci-github-actions" tests="6" failures="0"`, "gitlab-ci.yml": `name="ci-gitlab-ci" tests="1" failures="0"`} {
 		t.Run(job, func(t *testing.T) {
 			t.Parallel()
 			text, checkout := example(t, "ci/"+job), t.TempDir()
@@ -138,7 +138,7 @@ func TestTheCIJobs(t *testing.T) {
 			must(0, os.CopyFS(filepath.Join(checkout, "labs"), os.DirFS(examples+"/labs")))(t)
 			cmd := exec.CommandContext(t.Context(), "sh", "-ec", strings.Join(commands, "\n"))
 			cmd.Dir, cmd.Env = checkout, harness.Environ(t, append(server(t).Env(),
-				"LAB="+regexp.MustCompile(`LAB: (.*)`).FindStringSubmatch(text)[1], "PATH="+filepath.Dir(harness.Binary(t))))
+				"NAME=ci-"+strings.TrimSuffix(job, ".yml"), "LAB="+regexp.MustCompile(`LAB: (.*)`).FindStringSubmatch(text)[1], "PATH="+filepath.Dir(harness.Binary(t))))
 			output, err := cmd.CombinedOutput()
 			if err != nil {
 				t.Fatalf("%v\n%s", err, output)

@@ -79,13 +79,16 @@ func TestPlatformsOnFakenos(t *testing.T) {
 }
 
 func compareAnswers(t *testing.T, platform string, device simulated, result devicecfg.Result) {
-	// These two captures are of a device rejecting the command.
-	rejected := map[string]string{"cisco_nxos": "show ip pim neighbor vrf all", "mikrotik_routeros": "interface ethernet poe print without-paging"}
+	// These captures are of a device rejecting the command, or having nothing to ask.
+	rejected := map[string]string{"cisco_ios": "show archive", "cisco_nxos": "show ip pim neighbor vrf all", "mikrotik_routeros": "interface ethernet poe print without-paging"}
 	for _, answer := range result.Commands {
 		if (answer.Error != "") != (rejected[platform] == answer.Command) {
 			t.Errorf("%s: error %q", answer.Command, answer.Error)
 		}
 		want := strings.ReplaceAll(device.Answers[answer.Command], "{base_prompt}", platform)
+		for _, message := range result.Logs {
+			want = strings.Replace(want, message, "", 1) // One capture has log messages in it, which are set apart.
+		}
 		if diff := cmp.Diff(strings.Fields(want), strings.Fields(answer.Output)); diff != "" && answer.Error == "" {
 			t.Errorf("%s (-sent +read):\n%s", answer.Command, diff)
 		}

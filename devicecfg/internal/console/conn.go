@@ -95,6 +95,8 @@ type Conn struct {
 	// lastLine is the last command entered, and probes the spaces typed since.
 	lastLine string
 	probes   int
+	// eraseKey deletes a probe. It is nil until that has been tried, and empty on a device that cannot.
+	eraseKey *string
 	// interactive is set once a prompt has come in answer to a key, which a bare terminal's echo cannot fake.
 	interactive bool
 	// namedLikeMode is a prompt whose brackets turned out to be part of the host name.

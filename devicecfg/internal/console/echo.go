@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -125,7 +126,7 @@ func (c *Conn) requireEmptyLine(ctx context.Context) error {
 
 func (c *Conn) typeOnce(ctx context.Context, pace time.Duration) (bool, error) {
 	// The probes are deleted in the first write, which costs no round trip.
-	want, deletes := c.echo.Want, strings.Repeat("\x7f", c.probes)
+	want, deletes := c.echo.Want, strings.Repeat(*cmp.Or(c.eraseKey, new(deleteKey)), c.probes)
 	if c.probes = 0; want == "" {
 		return true, c.send(ctx, deletes)
 	}

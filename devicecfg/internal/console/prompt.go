@@ -122,3 +122,28 @@ func (c *Conn) probe(ctx context.Context) (bool, error) {
 		}
 	}
 }
+
+const deleteKey = "\x7f"
+
+// tryErasing finds out whether probes can be deleted. Some simulators refuse a command behind a space, and others have no
+// line editor and would keep the key in the command. On those, Enter flushes the key and later probes stay.
+func (c *Conn) tryErasing(ctx context.Context) error {
+	if c.eraseKey != nil || c.probes == 0 {
+		return nil
+	}
+	before, keys := c.screen.last(), strings.Repeat(deleteKey, c.probes)
+	c.eraseKey, c.probes = new(deleteKey), 0
+	err := c.send(ctx, keys)
+	for deadline := time.Now().Add(echoWait); err == nil && c.screen.last() == before; {
+		var got bool
+		if got, err = c.receive(ctx, time.Until(deadline), true); err != nil || got {
+			continue
+		}
+		c.eraseKey = new("")
+		if _, err := c.Run(ctx, ""); !Rejected(err) {
+			return err
+		}
+		break
+	}
+	return err
+}

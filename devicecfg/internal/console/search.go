@@ -56,8 +56,11 @@ func (c *Conn) reach(ctx context.Context, ownQuestion bool) error {
 		if err := s.settle(ctx); err != nil {
 			return fmt.Errorf("%w; %s", err, c.lastSeen())
 		}
-		if reached, err := s.act(ctx); reached || err != nil {
+		switch reached, err := s.act(ctx); {
+		case err != nil:
 			return err
+		case reached:
+			return c.tryErasing(ctx)
 		}
 	}
 }

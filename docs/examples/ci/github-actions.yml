@@ -5,7 +5,7 @@ jobs:
   lab:
     runs-on: self-hosted
     env:
-      LAB: labs/campus.yaml
+      LAB: labs/leaf-spine.yaml
       NAME: ci-${{ github.run_id }}-${{ github.run_attempt }} # a project for each run, so runs can overlap
       GNS3_URL: ${{ vars.GNS3_URL }}
       GNS3_USER: ${{ vars.GNS3_USER }}

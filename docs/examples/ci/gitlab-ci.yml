@@ -4,7 +4,7 @@ lab:
   # GitLab skips after_script when the job times out, so the commands are ended well before that.
   timeout: 40m
   variables:
-    LAB: labs/campus.yaml
+    LAB: labs/two-pcs.yaml
     NAME: ci-$CI_JOB_ID # a project for each job, so jobs can overlap
   script:
     - timeout 15m gns3kit lab apply --name "$NAME" "$LAB"
