@@ -4,6 +4,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/gns3kit/gns3kit/api-tests/fakedevice"
 	"github.com/gns3kit/gns3kit/devicecfg"
 	"github.com/gns3kit/gns3kit/devicecfg/platform"
 )
@@ -71,4 +72,29 @@ func TestGenericLearnsItsPromptAndClaimsNoSave(t *testing.T) {
 		equal(r.T, []any{*pushed.Applied, *pushed.Saved}, []any{1, false})
 		contains(r.T, r.push("bogus").Error, "no such command")
 	})
+}
+
+func TestALineEchoedTwiceIsOneLineOnlyWhereTheEditorStartsLate(t *testing.T) {
+	twice := fakedevice.Options{Boot: func(c *console) {
+		c.Print("pc> ")
+		for line := ""; ; {
+			switch key := c.ReadKey(); key {
+			case '\r':
+				c.Print(line + "\npc> ")
+				line = ""
+			case 0x7f:
+				c.Print("\b \b")
+				line = line[:len(line)-1]
+			default:
+				c.Print(string(key))
+				line += string(key)
+			}
+		}
+	}}
+	for name, fails := range map[string]bool{"vpcs": false, "cisco_nxos": true} {
+		inBubble(t, twice, func(r *rig) {
+			r.target.Platform = name
+			equal(r.T, r.one(r.pool.Show(r.Context(), r.entries("show ip"), devicecfg.ShowOptions{})).Failed(), fails)
+		})
+	}
 }

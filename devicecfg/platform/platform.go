@@ -208,6 +208,8 @@ type Keys struct {
 	// Literal makes the next "?" text rather than a call for help.
 	Literal    string `yaml:"literal"`
 	IgnoresNUL bool   `yaml:"ignores_nul"`
+	// LateEditor is set where the prompt comes before the line editor takes over, so that the terminal and then the editor can echo one line.
+	LateEditor bool `yaml:"late_editor"`
 	// MasksEcho is set where secrets in a command are echoed as asterisks.
 	MasksEcho bool `yaml:"masks_echo"`
 	// LongestLine, if set, is the most bytes that the device takes in a line.

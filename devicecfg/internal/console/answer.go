@@ -64,6 +64,9 @@ func (c *Conn) enter(ctx context.Context, a *answer) error {
 // endEcho checks the line once more: characters can slip in between its echo and Enter.
 func (a *answer) endEcho(line string) {
 	typed := a.conn.echo
+	if first, again := strings.CutSuffix(line, a.command); again && a.conn.Platform.Keys.LateEditor && strings.HasSuffix(strings.TrimSpace(first), a.command) {
+		line = first
+	}
 	before := len(typed.stray)
 	if typed.take(line, finished); len(typed.stray) > before && !a.conn.Platform.Keys.Completes {
 		a.garbled = line

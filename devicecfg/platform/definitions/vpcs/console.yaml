@@ -7,6 +7,7 @@ keys:
   clear: "\x03"
   cancel: "\x03"
   no_signals: true
+  late_editor: true
   # A longer line overruns its buffer and can end the node.
   longest_line: 120
 login:
