@@ -161,3 +161,14 @@ func TestEveryRandomLabResolves(t *testing.T) {
 		}
 	}
 }
+
+func TestEverySpeakerOfASplitASAcceptsItsOwnAS(t *testing.T) {
+	resolved := must(lab.Resolve(t.Context(), parse(t, `name: split
+topology:
+  defaults: {template: FRR, ospf: true, bgp: {asn: 65001}}
+  nodes: {"a[1-2]": {}, b: {bgp: {asn: 65002}}, c: {}}
+  links: [{chain: [a1, a2, b, c]}]`)))(t)
+	if inner := resolved.Configs[0]; !strings.Contains(inner, "neighbor 10.0.0.2 allowas-in 1") {
+		t.Errorf("a1 would drop c's routes:\n%s", inner)
+	}
+}

@@ -176,13 +176,13 @@ func (s *spread) send(l *label, out *peering) {
 		obstacles = append(obstacles, s.sendInside(l, &next, out)...)
 	} else {
 		next.path, next.nextHop = append(slices.Clip(l.path), out.device.BGP.AS), in.Address
-		if slices.Contains(l.path, in.device.BGP.AS) && !receiving.AllowOwnAS && !sending.OverrideAS {
-			obstacles = append(obstacles, fault{
-				kind: "bgp_as_loop", where: atNodes(in.device, out.device), key: in.Name, weight: 130 - 80*boolInt(in.wanted().AllowOwnAS), deliberate: true,
-				message:  fmt.Sprintf("%s refuses routes from %s that have already passed its own AS %d", in, out, in.device.BGP.AS),
-				evidence: []string{fmt.Sprintf("%s comes through the ASes %s", l.prefix, list(next.path))}, fix: fixedBy(in.do("allow_own_as", s.family, nil)),
-			})
-		}
+	}
+	if slices.Contains(l.path, in.device.BGP.AS) && !receiving.AllowOwnAS && !sending.OverrideAS {
+		obstacles = append(obstacles, fault{
+			kind: "bgp_as_loop", where: atNodes(in.device, out.device), key: in.Name, weight: 130 - 80*boolInt(in.wanted().AllowOwnAS), deliberate: true,
+			message:  fmt.Sprintf("%s refuses routes from %s that have already passed its own AS %d", in, out, in.device.BGP.AS),
+			evidence: []string{fmt.Sprintf("%s comes through the ASes %s", l.prefix, list(next.path))}, fix: fixedBy(in.do("allow_own_as", s.family, nil)),
+		})
 	}
 	s.offer(next, l, obstacles...)
 }

@@ -92,7 +92,7 @@ func (r routing) runBGP() {
 		// Routers of one AS that no IGP connects, as the spines of a fabric, hear of each other only through other ASes.
 		n.isASSplit = parts[n.asn] > 1
 		for _, s := range n.sessions {
-			s.AllowOwnAS = n.isASSplit && s.AS != n.asn
+			s.AllowOwnAS = n.isASSplit // On iBGP too, which checks the path for loops just the same.
 			n.out.BGP.Peers = append(n.out.BGP.Peers, s.BGPPeer)
 		}
 	}

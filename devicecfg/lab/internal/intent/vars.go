@@ -162,7 +162,7 @@ func (n *node) bgpVars() any {
 	for _, s := range n.sessions {
 		family, isExternal := familyOf(s.Address), s.AS != n.asn
 		neighbors[family] = append(neighbors[family], fields("node", s.Node, "description", hostname(s.Node), "address", s.Address.String(), "asn", int64(s.AS),
-			"source", orNull(s.Source), "client", s.Client, "allow_own_as", isExternal && n.isASSplit, "send_peer_as", isExternal && s.peer.isASSplit))
+			"source", orNull(s.Source), "client", s.Client, "allow_own_as", n.isASSplit, "send_peer_as", isExternal && s.peer.isASSplit))
 	}
 	for _, prefix := range n.out.BGP.Networks {
 		networks[familyOf(prefix.Addr())] = append(networks[familyOf(prefix.Addr())], prefix.String())
