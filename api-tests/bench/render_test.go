@@ -50,7 +50,7 @@ topology:
 		create := exec.CommandContext(b.Context(), filepath.Join(filepath.Dir(python), netlab), "create", "-o", "config")
 		create.Dir, create.Env, create.Stderr = dir, append(os.Environ(), "HOME="+dir), b.Output()
 		s := timed(func() { check(b, create.Run()) })
-		requireConfigs(b, dir+"/node_files/*/bgp", 2*routers) // It opens the section twice.
+		requireConfigs(b, dir+"/node_files/*/bgp", routers)
 		return s
 	}}).report("Render %d routers from intent", routers)
 	atLeast(b, "speed against netlab", results.ratio(netlab, ours), 50, "x")
