@@ -13,6 +13,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-resty/resty/v2"
@@ -48,6 +49,8 @@ type Client struct {
 	token  shared[string]
 
 	statusTimeout time.Duration
+
+	triedKeptLogin atomic.Bool
 }
 
 // New checks the configuration and returns a client. It contacts nothing.

@@ -81,8 +81,11 @@ func (c *Client) login(ctx context.Context) (token string, err error) {
 		return c.requestToken(ctx, user, password)
 	}
 	file := c.loginFile(user, password)
-	if token, ok := c.resumeLogin(ctx, file); ok {
-		return token, nil
+	// A later login follows a refusal, and the kept token is the one that was refused.
+	if !c.triedKeptLogin.Swap(true) {
+		if token, ok := c.resumeLogin(ctx, file); ok {
+			return token, nil
+		}
 	}
 	if token, err = c.requestToken(ctx, user, password); err == nil {
 		c.keepLogin(ctx, file, token)

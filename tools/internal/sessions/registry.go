@@ -47,14 +47,16 @@ func NewRegistry(log *audit.Log) *Registry {
 
 // Open calls dial, waits a moment for first output, and keeps the session. The
 // command is for the record and for listing.
-func (r *Registry) Open(ctx context.Context, command string, protocol terminal.Protocol, dial func() (*terminal.Session, error)) (*Session, error) {
+func (r *Registry) Open(ctx context.Context, command string, protocol terminal.Protocol, dial func() (*terminal.Session, error)) (kept *Session, _ error) {
 	if err := r.reserve(); err != nil {
 		return nil, err
 	}
 	defer func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.opening--
+		if kept == nil {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.opening--
+		}
 	}()
 	id := uuid.New()
 	s := &Session{ID: hex.EncodeToString(id[:]), command: command, protocol: protocol, log: r.log}
@@ -98,7 +100,8 @@ func (r *Registry) keep(s *Session) error {
 	if r.closed {
 		return terminal.SessionError.Errorf("the server is shutting down")
 	}
-	r.sessions[s.ID] = s
+	// In one step, or the session would count twice for a moment.
+	r.sessions[s.ID], r.opening = s, r.opening-1
 	return nil
 }
 
