@@ -136,7 +136,7 @@ func (u *soakUser) work(random *rand.Rand, calls int) {
 			created := u.call("drawing_create", args{"project_id": u.project, "svg": `<svg width="9" height="9"></svg>`}, "drawing_id")
 			u.call("drawing_delete", args{"project_id": u.project, "drawing_id": textField(created, "drawing_id")}, "deleted")
 		case choice < 7:
-			u.call("project_get", args{"project_id": "no such project"}, "did you mean")
+			u.call("project_get", args{"project_id": "TestSoap"}, "did you mean")
 		case choice < 12:
 			u.session()
 		case choice < 22:
