@@ -82,7 +82,7 @@ func pushByScrapligo(b *testing.B, port int, lines []string) error {
 	if err != nil {
 		return err
 	}
-	b.Cleanup(func() { go driver.Channel.Close() }) //nolint:errcheck // Each close waits, and its outcome is no part of the job.
+	b.Cleanup(func() { go driver.Channel.Close() }) // Each close waits a while.
 	answers, err := driver.SendConfigs(lines)
 	if err != nil {
 		return err
